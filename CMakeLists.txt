@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(crawltop VERSION 0.1.0 DESCRIPTION "top for a web crawl" LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(CRAWLTOP_WERROR "Treat warnings as errors" OFF)
+option(CRAWLTOP_TESTS "Build the tests" ON)
+option(CRAWLTOP_POSTGRES "Support PostgreSQL, if libpq is found" ON)
+option(CRAWLTOP_MONGODB "Support MongoDB, if libmongoc is found" ON)
+set(CRAWLTOP_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+include(GNUInstallDirs)
+include(src/cmake/Libraries.cmake)
+include(src/cmake/Module.cmake)
+
+foreach(module base settings page net store export monitor crawl)
+  add_subdirectory(src/${module})
+endforeach()
+add_subdirectory(ui)
+add_subdirectory(src/cli)
+
+if(CRAWLTOP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+crawltop_module(cli USES crawl ui)

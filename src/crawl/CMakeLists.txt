@@ -1,0 +1,1 @@
+crawltop_module(crawl USES settings net page store export monitor PkgConfig::PSL)

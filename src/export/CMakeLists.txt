@@ -1,0 +1,1 @@
+crawltop_module(export USES settings store page)

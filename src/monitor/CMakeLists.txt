@@ -1,0 +1,1 @@
+crawltop_module(monitor USES settings store PkgConfig::MHD PkgConfig::UV)

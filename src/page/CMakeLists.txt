@@ -1,0 +1,1 @@
+crawltop_module(page USES base PkgConfig::XML PkgConfig::ICU)

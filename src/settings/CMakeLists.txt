@@ -1,0 +1,1 @@
+crawltop_module(settings USES base)

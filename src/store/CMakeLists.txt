@@ -1,0 +1,1 @@
+crawltop_module(store USES base PkgConfig::SQLITE PkgConfig::ZSTD)

@@ -1,0 +1,1 @@
+crawltop_module(support USES base PkgConfig::CMOCKA)

@@ -1,0 +1,1 @@
+crawltop_module(ui USES monitor export PkgConfig::NCURSES)
