@@ -14,11 +14,13 @@ typedef enum { FORMAT_BY_ENDING, FORMAT_JSON, FORMAT_JSONL, FORMAT_CSV } OutputF
 
 // A number that the user left to crawltop, and a depth of `inf`.
 enum { SETTING_AUTO = -1, DEPTH_ENDLESS = 65000 };
+enum { SETTINGS_MOST_SLOTS = 20000 };
 
 // Lists hold strings and are never NULL. Other strings are NULL when unset.
 typedef struct {
     GPtrArray *urls, *inputs, *sitemaps, *params;
     bool no_patterns;
+    char *job;
 
     int64_t depth; // or SETTING_AUTO
     GPtrArray *follow, *detail, *include, *exclude;
@@ -65,13 +67,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, Settings_free)
 
 // Sets an option by its long name, as the command line would; errors name the option and the value.
 // A repeatable option gains a value, which replaces a header or a field of the same name. An empty
-// value restores the default; `NAME:` removes one header and `NAME=` one field.
+// value restores the default; `NAME:` removes one header and `NAME=` one field. As in curl, a
+// `NAME:` that finds no header stays in the list, to keep libcurl from sending its own. A flag is
+// `yes` or `no`, and NULL is `yes`. A refused value changes nothing.
 bool Settings_set(Settings *settings, const char *name, const char *value, GError **error);
 bool Settings_is_given(const Settings *settings, const char *name);
 // The value as a user would type it, a line each if repeated, with secrets masked.
+// Unset text is "", and SETTING_AUTO is `auto`.
 char *Settings_show(const Settings *settings, const char *name);
-// Options given in `newer` replace those of `settings`.
+// Options given in `newer` replace those of `settings`; headers and parameters one by one, by name.
 void Settings_override(Settings *settings, const Settings *newer);
+// Whether the cookie file and the certificates can be read. Settings_set checks that, but
+// Settings_read_job does not, so that a stored crawl opens after they are gone.
+bool Settings_check_files(const Settings *settings, GError **error);
 
 // The given options as the text of a job file, without any secret; it names those left out.
 // With `for_crawl_file`, paths are absolute and options that belong to one run are left out.
