@@ -163,5 +163,13 @@ const char *Snapshot_keep(Snapshot *snapshot, const char *text);
 // Fills `log` from this process's log.
 void Snapshot_add_log(Snapshot *snapshot, uint64_t after);
 
+// A hold as scripts know it; NULL for HOLD_NONE.
+const char *Hold_name(Hold hold);
+const char *CrawlState_name(CrawlState state);
+
+// What `ctl status` prints, as a new string without a newline.
+char *Snapshot_status_json(const Snapshot *snapshot);
+
+// The whole snapshot, for another process. A new member needs its row in snapshot_shape.c.
 char *Snapshot_to_json(const Snapshot *snapshot);
 Snapshot *Snapshot_from_json(const char *json, GError **error);
