@@ -13,7 +13,7 @@ const VerbInfo VERBS[VERB_COUNT] = {
     [VERB_EXPORT] = {"export", "CRAWL [OPTIONS]", "Write a crawl's records",
                      "Works while the crawl runs. Given `--field` or `--each`, it extracts afresh "
                      "from the stored bodies, offline, and leaves the crawl unchanged."},
-    [VERB_OPEN] = {"open", "CRAWL", "Watch a running crawl, or browse a stopped one",
+    [VERB_OPEN] = {"open", "CRAWL", "Watch or browse a crawl",
                    "Leaving the dashboard leaves the crawl running."},
     [VERB_CTL] = {"ctl", "CRAWL COMMAND", "Steer a running crawl from a script",
                   "COMMAND is `status`, `pause`, `resume`, `set OPTION VALUE`, `retry [REASON]`, "
