@@ -5,6 +5,15 @@ if(NOT CMOCKA_FOUND OR NOT VTERM_FOUND)
   return()
 endif()
 
+function(crawltop_test name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+  # GLib's slice allocator hides leaks and hand-overs between threads from the sanitizers.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
+                                          ENVIRONMENT G_SLICE=always-malloc)
+endfunction()
+
 # crawltop_tests(USES target...) makes each test_NAME.c in this folder the test FOLDER_NAME.
 # The folder's other C files are shared by them. A test that exits 77 was skipped.
 function(crawltop_tests)
@@ -21,10 +30,7 @@ function(crawltop_tests)
   endif()
   foreach(source ${tests})
     string(REGEX REPLACE ".*/test_(.*)\\.c$" "${folder}_\\1" name ${source})
-    add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE ${uses})
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+    crawltop_test(${name} ${source} ${uses})
   endforeach()
 endfunction()
 
