@@ -55,12 +55,15 @@ const char *Snapshot_keep(Snapshot *snapshot, const char *text) {
     return text ? g_string_chunk_insert(snapshot->strings, text) : NULL;
 }
 
-static void keep_entry(const LogEntry *entry, void *context) {
-    Snapshot *snapshot = context;
+void Snapshot_add_entry(Snapshot *snapshot, const LogEntry *entry) {
     LogEntry kept = *entry;
     kept.url = Snapshot_keep(snapshot, entry->url);
     kept.message = Snapshot_keep(snapshot, entry->message);
     g_array_append_val(snapshot->log, kept);
+}
+
+static void keep_entry(const LogEntry *entry, void *snapshot) {
+    Snapshot_add_entry(snapshot, entry);
 }
 
 void Snapshot_add_log(Snapshot *snapshot, uint64_t after) {

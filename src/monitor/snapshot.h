@@ -162,6 +162,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, Snapshot_free)
 const char *Snapshot_keep(Snapshot *snapshot, const char *text);
 // Fills `log` from this process's log.
 void Snapshot_add_log(Snapshot *snapshot, uint64_t after);
+// Appends a copy of `entry` to `log`.
+void Snapshot_add_entry(Snapshot *snapshot, const LogEntry *entry);
 
 // A hold as scripts know it; NULL for HOLD_NONE.
 const char *Hold_name(Hold hold);
