@@ -1,21 +1,10 @@
-add_compile_definitions(_GNU_SOURCE CRAWLTOP_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-                    -Wformat=2 -Wno-format-nonliteral -Wvla)
-if(CRAWLTOP_WERROR)
-  add_compile_options(-Werror)
-endif()
-if(CRAWLTOP_SANITIZE)
-  add_compile_options(-fsanitize=${CRAWLTOP_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${CRAWLTOP_SANITIZE})
-endif()
-
 # crawltop_module(NAME [USES target...] [EXCLUDE regex]) builds this folder as a library.
 # Its headers are "NAME/...", through a link that only its users have on their include path:
 # an include against the arrows in docs/architecture.md does not compile.
 function(crawltop_module name)
   cmake_parse_arguments(ARG "" "EXCLUDE" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  list(FILTER sources EXCLUDE REGEX "/src/cli/(.*/)?main\\.c$")
   if(ARG_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX ${ARG_EXCLUDE})
   endif()

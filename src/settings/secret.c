@@ -191,7 +191,7 @@ char *Secret_mask(const Option *option, const char *value) {
 
 bool Secret_is_masked(const Option *option, const char *value) {
     if (!strstr(value, SECRET_MASK) || !Secret_is_in(option, value))
-        return false;
+        return Option_is(option, TRAIT_SECRET) && strcmp(value, SECRET_MASK) == 0;
     g_autofree char *masked = Secret_mask(option, value);
     return strcmp(masked, value) == 0;
 }

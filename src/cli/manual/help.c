@@ -1,7 +1,7 @@
 #include "cli/manual/help.h"
 
 #include "cli/manual/examples.h"
-#include "settings/options.h"
+#include "cli/manual/topics.h"
 
 #include <cJSON.h>
 #include <curl/curl.h>
@@ -22,18 +22,15 @@ enum { PAGE_WIDTH = 80, VERB_WIDTH = 33, OPTION_WIDTH = 26 };
 static void print_verbs(FILE *out) {
     for (size_t i = 0; i < VERB_WORKING_COUNT; i++) {
         const VerbInfo *verb = &VERBS[i];
-        g_autofree char *usage = g_strdup_printf("crawltop %s%s%s", verb->name ? verb->name : "",
-                                                 verb->name ? " " : "", verb->operands);
+        g_autofree char *usage = Topic_verb_usage(verb);
         fprintf(out, "  %-*s %s\n", VERB_WIDTH, usage, verb->summary);
     }
 }
 
 static void print_option(FILE *out, const Option *option) {
-    char letter[] = {'-', option->letter, ',', '\0'};
-    g_autofree char *usage =
-        g_strdup_printf("%3s --%s %s", option->letter ? letter : "", option->name,
-                        option->placeholder ? option->placeholder : "");
-    fprintf(out, "  %-*s %s", OPTION_WIDTH, usage, option->summary);
+    g_autofree char *usage = Topic_option_usage(option);
+    int indent = option->letter ? 0 : (int)strlen("-x, ");
+    fprintf(out, "  %*s%-*s %s", indent, "", OPTION_WIDTH - indent, usage, option->summary);
     if (option->initial && !option->automatic)
         fprintf(out, " (%s)", option->initial);
     fputc('\n', out);
@@ -67,8 +64,7 @@ void Help_print(FILE *out) {
     fputs("\nExamples:\n", out);
     for (const Example *example = EXAMPLES; example->command; example++)
         fprintf(out, "  # %s\n  %s\n", example->purpose, example->command);
-    fputs("\nT is a duration such as 500ms, 30s or 2m. `man crawltop` has every option in full.\n",
-          out);
+    fputs("\nT is a duration such as 500ms, 30s or 2m. `man crawltop` has the details.\n", out);
 }
 
 void Help_print_version(FILE *out) {
