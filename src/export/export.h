@@ -31,8 +31,9 @@ typedef struct {
 } ExportJob;
 
 // Brings the followed destinations up to date and writes the others, each whole or not at all.
-// A fault in one does not stop the others.
+// A fault in one does not stop the others, and a pipe whose reader has left is no fault.
 bool Export_finish(Export *export, const StorePlace *place, const ExportJob *job, GError **error);
 
 // After finishing, a line for each destination but stdout: "1,874 records in out.json".
+// The caller unrefs the array.
 GPtrArray *Export_report(const Export *export);

@@ -1,0 +1,181 @@
+#include "export/feed.h"
+
+#include "base/error.h"
+#include "export/save_name.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <time.h>
+
+enum { BATCH_RECORDS = 1024, BATCH_BODIES = 64 };
+
+static const Micros POLL_GAP = 50 * MILLISECOND;
+static const Micros RETRY_GAP = 500 * MILLISECOND;
+// How long a finishing feed waits for a server that is away.
+static const Micros LAST_PATIENCE = 10 * SECOND;
+
+struct Feed {
+    FeedPlan plan;
+    pthread_t thread;
+    sem_t woken, ended;
+    _Atomic Micros finishing_since; // monotonic; NEVER while following
+    atomic_uint_least64_t records_read;
+
+    // The thread's own, until it ends.
+    StoreReader *reader;
+    RecordCursor cursor;
+    GByteArray *counted; // a bit for each UrlId
+    FeedTally tally;
+    GError *error;
+};
+
+static bool wait_for(sem_t *semaphore, Micros patience) {
+    Micros until = g_get_monotonic_time() + patience;
+    return sem_clockwait(semaphore, CLOCK_MONOTONIC,
+                         &(struct timespec){until / SECOND, until % SECOND * 1000}) == 0;
+}
+
+static bool is_first_sight(Feed *feed, UrlId id) {
+    while (feed->counted->len <= id / 8)
+        g_byte_array_append(feed->counted, (const guint8[256]){0}, 256);
+    guint8 *bits = &feed->counted->data[id / 8], bit = (guint8)(1U << id % 8);
+    bool first = !(*bits & bit);
+    *bits |= bit;
+    return first;
+}
+
+static void deliver(Feed *feed, const Record *record, GBytes *body) {
+    Writer *writer = feed->plan.writer;
+    size_t rows = writer->operations->add(writer, record, body);
+    if (rows > 0 && is_first_sight(feed, record->id))
+        feed->tally.rows += rows;
+}
+
+static void visit(const Record *record, const void *packed, size_t length, void *context) {
+    Feed *feed = context;
+    feed->records_read++;
+    if (feed->plan.after && record->sequence <= feed->plan.after)
+        return;
+    g_autoptr(GBytes) body = packed ? g_bytes_new(packed, length) : NULL;
+    if (feed->plan.query.bodies && !body && SaveName_applies(record))
+        feed->tally.without_body++;
+    if (feed->plan.extractor)
+        Extractor_add(feed->plan.extractor, record, body);
+    else
+        deliver(feed, record, body);
+}
+
+static bool read_batch(Feed *feed, GError **error) {
+    const RecordQuery *query = &feed->plan.query;
+    if (!StoreReader_records(feed->reader, query, &feed->cursor,
+                             query->bodies ? BATCH_BODIES : BATCH_RECORDS, visit, feed, error))
+        return false;
+    const Record *record;
+    while (feed->plan.extractor &&
+           (record = Extractor_next(feed->plan.extractor, feed->cursor.at_end)))
+        deliver(feed, record, NULL);
+    return true;
+}
+
+static bool write_batch(Feed *feed, GError **error) {
+    return feed->plan.writer->operations->flush(feed->plan.writer, error);
+}
+
+// Repeats a step while a server is away: for ever while following, and then for a while.
+static bool persist(Feed *feed, bool (*step)(Feed *feed, GError **error)) {
+    const Writer *writer = feed->plan.writer;
+    Micros away_since = NEVER;
+    while (!writer->abandoned) {
+        Micros started = g_get_monotonic_time();
+        if (step(feed, &feed->error)) {
+            if (away_since != NEVER)
+                Log_write(LOG_INFO, NULL, "writing %s again", writer->label);
+            return true;
+        }
+        if (!g_error_matches(feed->error, CRAWLTOP_ERROR, ERROR_AWAY))
+            return false;
+        if (away_since == NEVER)
+            Log_write(LOG_WARNING, NULL, "%s; trying again", feed->error->message);
+        away_since = MIN(away_since, started);
+        Micros finishing_since = feed->finishing_since;
+        if (g_get_monotonic_time() - LAST_PATIENCE > MAX(away_since, finishing_since))
+            return false;
+        g_clear_error(&feed->error);
+        wait_for(&feed->woken, RETRY_GAP);
+    }
+    return Writer_fail(writer, &feed->error, ERROR_FAILURE, "it was interrupted");
+}
+
+static bool pump(Feed *feed) {
+    for (;;) {
+        // Before reading: what was stored before Feed_finish is then sure to be read.
+        bool finishing = feed->finishing_since != NEVER;
+        if (!persist(feed, read_batch) || !persist(feed, write_batch))
+            return false;
+        if (feed->cursor.at_end && finishing)
+            return true;
+        if (feed->cursor.at_end)
+            wait_for(&feed->woken, POLL_GAP);
+    }
+}
+
+static void *run(void *argument) {
+    Feed *feed = argument;
+    Writer *writer = feed->plan.writer;
+    if (!writer->operations->begin || writer->operations->begin(writer, &feed->error)) {
+        bool whole = pump(feed);
+        if (writer->operations->end)
+            writer->operations->end(writer, whole, &feed->error);
+    }
+    StoreReader_close(feed->reader);
+    if (feed->error && feed->plan.closed && feed->finishing_since == NEVER && !writer->abandoned)
+        feed->plan.closed(feed->error, feed->plan.context);
+    sem_post(&feed->ended);
+    return NULL;
+}
+
+Feed *Feed_start(StoreReader *reader, const FeedPlan *plan) {
+    Feed *feed = g_new(Feed, 1);
+    *feed = (Feed){.plan = *plan,
+                   .finishing_since = plan->follows ? NEVER : g_get_monotonic_time(),
+                   .reader = reader,
+                   .counted = g_byte_array_new()};
+    plan->writer->abandoned = false;
+    plan->writer->reader_left = false;
+    sem_init(&feed->woken, 0, 0);
+    sem_init(&feed->ended, 0, 0);
+    if (pthread_create(&feed->thread, NULL, run, feed) != 0)
+        g_error("cannot start a thread to write %s", plan->writer->label);
+    return feed;
+}
+
+void Feed_finish(Feed *feed) {
+    feed->finishing_since = g_get_monotonic_time();
+    sem_post(&feed->woken);
+}
+
+void Feed_abandon(Feed *feed) {
+    feed->plan.writer->abandoned = true;
+    sem_post(&feed->woken);
+}
+
+bool Feed_wait(Feed *feed, Micros patience) {
+    return wait_for(&feed->ended, patience) && sem_post(&feed->ended) == 0;
+}
+
+uint64_t Feed_records_read(const Feed *feed) {
+    return feed->records_read;
+}
+
+bool Feed_close(Feed *feed, FeedTally *tally, GError **error) {
+    pthread_join(feed->thread, NULL);
+    *tally = feed->tally;
+    bool whole = !feed->error;
+    if (!whole)
+        g_propagate_error(error, feed->error);
+    sem_destroy(&feed->woken);
+    sem_destroy(&feed->ended);
+    g_byte_array_unref(feed->counted);
+    g_free(feed);
+    return whole;
+}

@@ -1,0 +1,168 @@
+// A PostgreSQL table of records or items. A batch travels as a JSON parameter, and replaces the
+// rows of its URLs in one transaction.
+#include "base/error.h"
+#include "export/postgres_link.h"
+#include "export/writer.h"
+
+#define COLUMN_DEFINITION(constant, name, type) name " " type ", "
+
+// The indexes are hashes, since a URL can be too long for a B-tree.
+static const char CREATE_RECORDS[] =
+    "CREATE TABLE IF NOT EXISTS {} (" COLUMNS(COLUMN_DEFINITION) "EXCLUDE USING hash (url WITH =))";
+static const char CREATE_ITEMS[] =
+    "CREATE TABLE IF NOT EXISTS {} (url text, item integer, data jsonb, change text);"
+    "CREATE INDEX ON {} USING hash (url)";
+// The workers of a shared crawl take turns, and a frozen one loses its turn.
+static const char BEGIN[] = "BEGIN ISOLATION LEVEL READ COMMITTED;"
+                            "SET LOCAL idle_in_transaction_session_timeout = '20s';"
+                            "SET LOCAL enable_seqscan = off;"
+                            "SELECT pg_advisory_xact_lock(x'63726177656f7574'::bigint)";
+static const char DELETE[] =
+    "DELETE FROM {} WHERE url = ANY (ARRAY (SELECT json_array_elements_text($1)))";
+static const char INSERT[] = "INSERT INTO {} SELECT * FROM json_populate_recordset(NULL::{}, $1)";
+
+typedef struct {
+    Writer writer;
+    char *url;
+    char *table; // quoted
+    bool items;
+    PostgresLink link;
+    bool table_exists;
+    Row *row;
+    GString *urls, *rows; // the batch, as the elements of JSON arrays
+    GString *data, *text;
+} PostgresWriter;
+
+static bool fits_numeric(JsonSpan number) {
+    size_t mantissa = strspn(number.text, "-.0123456789");
+    return mantissa < 1000 && number.length - mantissa <= strlen("e+999");
+}
+
+// Valid JSON that jsonb refuses would cost the whole batch. NUL and half a surrogate pair become
+// U+FFFD, and a number beyond its range a string.
+static char *fit_for_jsonb(PostgresWriter *self, JsonSpan json) {
+    GString *out = g_string_truncate(self->data, 0);
+    for (const char *at = json.text; at < json.text + json.length;) {
+        bool is_number = *at == '-' || g_ascii_isdigit(*at);
+        JsonSpan token = is_number || *at == '"' ? JsonSpan_at(at) : (JsonSpan){at, 1};
+        if (is_number && !fits_numeric(token)) {
+            g_string_append_printf(out, "\"%.*s\"", (int)token.length, at);
+        } else if (*at == '"' && memmem(at, token.length, "\\u", 2)) {
+            JsonSpan_decode(token, g_string_truncate(self->text, 0));
+            Json_append_string(out, self->text->str);
+        } else {
+            g_string_append_len(out, at, (gssize)token.length);
+        }
+        at += token.length;
+    }
+    return out->str;
+}
+
+static GString *next_element(GString *elements) {
+    return elements->len ? g_string_append_c(elements, ',') : elements;
+}
+
+static size_t add_items(PostgresWriter *self, const Record *record) {
+    size_t count = 0;
+    for (JsonWalk walk = Items_of(record); JsonWalk_next(&walk);) {
+        Json_append(next_element(self->rows), &self->row->object);
+        g_string_append_printf(g_string_truncate(self->rows, self->rows->len - 1),
+                               ",\"item\":%zu,\"data\":%s}", ++count,
+                               fit_for_jsonb(self, walk.value));
+    }
+    return count;
+}
+
+static size_t add(Writer *writer, const Record *record, G_GNUC_UNUSED GBytes *body) {
+    PostgresWriter *self = (PostgresWriter *)writer;
+    Json_append_string(next_element(self->urls), record->url);
+    Row_fill(self->row, &writer->layout, record);
+    if (self->items)
+        return add_items(self, record);
+    cJSON *data = &self->row->cells[COLUMN_DATA];
+    if (data->valuestring)
+        data->valuestring = fit_for_jsonb(self, JsonSpan_at(data->valuestring));
+    Json_append(next_element(self->rows), &self->row->object);
+    return 1;
+}
+
+// {} in `sql` stands for the table, and $1 for an array of `elements`.
+static bool run(PostgresWriter *self, const char *sql, const GString *elements, GError **error) {
+    g_autoptr(GString) statement = g_string_new(sql);
+    g_string_replace(statement, "{}", self->table, 0);
+    g_autofree char *array = elements ? g_strconcat("[", elements->str, "]", NULL) : NULL;
+    return PostgresLink_run(&self->link, statement->str, array, error);
+}
+
+static bool reach(PostgresWriter *self, GError **error) {
+    if (self->link.connection)
+        return true;
+    if (!PostgresLink_connect(&self->link, self->url, error))
+        return false;
+    // Even IF NOT EXISTS needs the right to create, which a user of a ready table may lack.
+    self->table_exists = run(self, "SELECT FROM {} LIMIT 0", NULL, NULL);
+    return true;
+}
+
+// A trial is rolled back. After a fault, the next call starts on a new connection.
+static bool send_batch(PostgresWriter *self, bool trial, GError **error) {
+    g_autoptr(GError) why = NULL;
+    if (reach(self, &why) && run(self, BEGIN, NULL, &why) &&
+        (self->table_exists ||
+         run(self, self->items ? CREATE_ITEMS : CREATE_RECORDS, NULL, &why)) &&
+        run(self, DELETE, self->urls, &why) && run(self, INSERT, self->rows, &why) &&
+        run(self, trial ? "ROLLBACK" : "COMMIT", NULL, &why)) {
+        self->table_exists |= !trial;
+        return true;
+    }
+    PostgresLink_close(&self->link);
+    return Writer_fail(&self->writer, error, trial ? ERROR_USAGE : ERROR_AWAY, why->message);
+}
+
+static bool flush(Writer *writer, GError **error) {
+    PostgresWriter *self = (PostgresWriter *)writer;
+    if ((self->urls->len > 0 || !self->table_exists) && !send_batch(self, false, error))
+        return false;
+    g_string_truncate(self->urls, 0);
+    g_string_truncate(self->rows, 0);
+    return true;
+}
+
+static void clear(Writer *writer) {
+    PostgresWriter *self = (PostgresWriter *)writer;
+    PostgresLink_close(&self->link);
+    g_free(self->url);
+    g_free(self->table);
+    Row_free(self->row);
+    g_string_free(self->urls, TRUE);
+    g_string_free(self->rows, TRUE);
+    g_string_free(self->data, TRUE);
+    g_string_free(self->text, TRUE);
+}
+
+static char *quote_name(const char *name) {
+    g_autoptr(GString) doubled = g_string_new(name);
+    g_string_replace(doubled, "\"", "\"\"", 0);
+    return g_strconcat("\"", doubled->str, "\"", NULL);
+}
+
+Writer *PostgresWriter_open(const Database *database, GError **error) {
+    static const WriterOperations OPERATIONS = {.add = add, .flush = flush, .clear = clear};
+    PostgresWriter *self = g_new(PostgresWriter, 1);
+    *self = (PostgresWriter){
+        .writer = {&OPERATIONS, WRITER_DATABASE, .label = g_strdup(database->label)},
+        .url = g_strdup(database->url),
+        .table = quote_name(database->table),
+        .items = database->items,
+        .link.abandoned = &self->writer.abandoned,
+        .row = Row_new(),
+        .urls = g_string_new(NULL),
+        .rows = g_string_new(NULL),
+        .data = g_string_new(NULL),
+        .text = g_string_new(NULL),
+    };
+    if (send_batch(self, true, error))
+        return &self->writer;
+    Writer_free(&self->writer);
+    return NULL;
+}
