@@ -35,11 +35,11 @@ static Target *target_at(const Export *export, size_t index) {
     return &g_array_index(export->targets, Target, index);
 }
 
-// A destination that is named twice is written once.
+// A file or stream that is named twice is written once.
 static bool add_target(Export *export, Writer *writer) {
     for (size_t i = 0; writer && i < export->targets->len; i++) {
         const Writer *earlier = target_at(export, i)->writer;
-        if (g_str_equal(earlier->label, writer->label) && writer->kind != WRITER_BODIES) {
+        if (writer->kind <= WRITER_STDOUT && g_str_equal(earlier->label, writer->label)) {
             Writer_free(writer);
             return true;
         }

@@ -83,8 +83,7 @@ char *Daemon_run(const Daemon *daemon, const char *const *arguments) {
     return status == 0 ? g_strchomp(g_steal_pointer(&output)) : NULL;
 }
 
-void Daemon_start(Daemon *daemon, const char *const *arguments, bool (*answers)(void *context),
-                  void *context) {
+void Daemon_start(Daemon *daemon, const char *const *arguments, const char *ready) {
     g_autofree char *log_path = g_build_filename(daemon->folder, "server.log", NULL);
     int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     g_autoptr(GError) error = NULL;
@@ -94,13 +93,12 @@ void Daemon_start(Daemon *daemon, const char *const *arguments, bool (*answers)(
     close(log);
 
     Micros deadline = g_get_monotonic_time() + 2 * MINUTE;
-    while (!answers(context)) {
-        if (waitpid(daemon->pid, NULL, WNOHANG) != 0 || g_get_monotonic_time() > deadline) {
-            g_autofree char *said = NULL;
-            g_file_get_contents(log_path, &said, NULL, NULL);
+    for (;; g_usleep(20 * MILLISECOND)) {
+        g_autofree char *said = NULL;
+        if (g_file_get_contents(log_path, &said, NULL, NULL) && strstr(said, ready))
+            return;
+        if (waitpid(daemon->pid, NULL, WNOHANG) != 0 || g_get_monotonic_time() > deadline)
             g_error("%s did not start:\n%s", arguments[0], said);
-        }
-        g_usleep(20 * MILLISECOND);
     }
 }
 

@@ -26,7 +26,6 @@ void Daemon_clear(Daemon *daemon);
 
 // Runs a program to its end, and returns its output, or NULL if it failed.
 char *Daemon_run(const Daemon *daemon, const char *const *arguments);
-// Starts the server, and waits until `answers`.
-void Daemon_start(Daemon *daemon, const char *const *arguments, bool (*answers)(void *context),
-                  void *context);
+// Starts the server, and waits until its output holds `ready`.
+void Daemon_start(Daemon *daemon, const char *const *arguments, const char *ready);
 void Daemon_stop(Daemon *daemon, int signal_number);

@@ -54,14 +54,6 @@ const char *TestPostgres_url(const TestPostgres *server) {
     return server->url;
 }
 
-// The last line of this file is the server's state, which is what pg_ctl waits on.
-static bool is_ready(void *context) {
-    const TestPostgres *server = context;
-    g_autofree char *path = g_build_filename(server->daemon.folder, "data/postmaster.pid", NULL);
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) && strstr(text, "\nready");
-}
-
 void TestPostgres_start(TestPostgres *server) {
     g_autofree char *postgres = g_build_filename(server->programs, "postgres", NULL);
     g_autofree char *port = g_strdup_printf("--port=%d", server->daemon.port);
@@ -70,7 +62,7 @@ void TestPostgres_start(TestPostgres *server) {
                                        "--unix-socket-directories=", "--fsync=off",
                                        "--shared-buffers=32MB", "--dynamic-shared-memory-type=mmap",
                                        NULL},
-                 is_ready, server);
+                 "ready to accept connections");
 }
 
 void TestPostgres_stop(TestPostgres *server) {
