@@ -1,0 +1,1 @@
+crawltop_tests(USES monitor PkgConfig::CURL)
