@@ -58,6 +58,23 @@ ALWAYS_INLINE Matches Bytes_are_spaces(Bytes bytes) {
     return (bytes == ' ') | (((Bytes)(bytes - '\t') <= '\r' - '\t') & (bytes != '\v'));
 }
 
+// The first `length` bytes in lower case, then zeros: a short name, ready to hash and compare.
+ALWAYS_INLINE Bytes Bytes_key(Bytes bytes, size_t length) {
+    const Matches position = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    Matches capitals = (Bytes)(bytes - 'A') <= 'Z' - 'A';
+    return (bytes | ((Bytes)capitals & 0x20)) & (Bytes)(position < (signed char)MIN(length, BYTES));
+}
+
+ALWAYS_INLINE size_t Bytes_hash(Bytes bytes, int bits) {
+    uint64_t first;
+    memcpy(&first, &bytes, sizeof first);
+    return (size_t)(first * 0x9E3779B97F4A7C15 >> (64 - bits));
+}
+
+ALWAYS_INLINE bool Bytes_equal(Bytes bytes, const char other[BYTES]) {
+    return Matches_bits(bytes == Bytes_load(other, other + BYTES)) == (1 << BYTES) - 1;
+}
+
 // ASCII white space, as the web's standards mean it.
 ALWAYS_INLINE bool Byte_is_space(char byte) {
     return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\f';

@@ -8,6 +8,11 @@
 
 typedef struct HtmlParser HtmlParser;
 
+enum {
+    HTML_MAX_NODES = 4000000, // elements, texts and comments count one, and attributes two
+    HTML_MAX_DEPTH = 512,     // deeper elements become siblings, as in a browser
+};
+
 typedef struct {
     const char *text; // as written, with character references decoded; need not end in NUL
     size_t length;
@@ -26,6 +31,7 @@ typedef struct {
 
 HtmlParser *HtmlParser_new(void);
 void HtmlParser_free(HtmlParser *parser);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HtmlParser, HtmlParser_free)
 
 // Outlines a page without building a tree. Assets are listed only if asked for.
 void HtmlParser_scan(HtmlParser *parser, const char *text, size_t length, bool assets,
@@ -37,3 +43,15 @@ void HtmlParser_scan(HtmlParser *parser, const char *text, size_t length, bool a
 // xmlXPathOrderDocElems.
 xmlDoc *HtmlParser_parse(HtmlParser *parser, const char *text, size_t length, bool assets,
                          HtmlOutline *outline, GError **error);
+
+typedef enum { NAMESPACE_HTML, NAMESPACE_SVG, NAMESPACE_MATHML } HtmlNamespace;
+
+// These two take an element of a tree that HtmlParser_parse built.
+static inline HtmlNamespace Html_namespace(const xmlNode *element) {
+    return (HtmlNamespace)element->extra;
+}
+
+// A <template> has no children: they are in this fragment. NULL for any other element.
+static inline xmlNode *Html_template_content(const xmlNode *element) {
+    return element->psvi;
+}

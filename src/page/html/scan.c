@@ -1,0 +1,119 @@
+#include "page/html/scan.h"
+
+#include "page/html/foreign.h"
+#include "page/html/tokenizer.h"
+
+enum { FOREIGN_DEPTH = 64 };
+
+typedef struct {
+    Slice source;
+    Outliner *outliner;
+    size_t templates; // open ones
+} Scan;
+
+// The open elements of one <svg> or <math>.
+typedef struct {
+    HtmlNamespace space;
+    size_t depth;
+    struct {
+        Slice name;
+        unsigned traits;
+    } open[FOREIGN_DEPTH];
+} Island;
+
+// Each of these returns false where only the tree builder can tell what comes next.
+
+static bool open_foreign(Scan *scan, Island *island, const Token *token) {
+    if (island->space == NAMESPACE_SVG && !scan->templates)
+        Outliner_svg_element(scan->outliner, token);
+    if (token->self_closing)
+        return true;
+    if (island->depth == FOREIGN_DEPTH)
+        return false;
+    island->open[island->depth].name = token->text;
+    island->open[island->depth++].traits =
+        Foreign_traits(island->space, token, scan->outliner->arena);
+    return true;
+}
+
+static bool close_foreign(Island *island, Slice name) {
+    while (island->depth > 0) {
+        Slice open = island->open[--island->depth].name;
+        if (Slice_length(open) != Slice_length(name))
+            continue;
+        if (memcmp(open.start, name.start, Slice_length(name)) == 0)
+            return true;
+        if (g_ascii_strncasecmp(open.start, name.start, Slice_length(name)) == 0)
+            return false;
+    }
+    return false;
+}
+
+static bool scan_island(Scan *scan, const Token *root) {
+    Island island;
+    island.space = root->tag == TAG_SVG ? NAMESPACE_SVG : NAMESPACE_MATHML;
+    island.depth = 0;
+    bool sure = open_foreign(scan, &island, root);
+    Token token;
+    while (sure && island.depth > 0 && Tokenizer_next_tag(&scan->source, true, &token)) {
+        unsigned traits = island.open[island.depth - 1].traits;
+        if (token.type == TOKEN_END)
+            sure = close_foreign(&island, token.text);
+        else if (traits & (IS_HTML_POINT | IS_TEXT_POINT) || (traits && token.tag == TAG_SVG))
+            sure = false;
+        else
+            sure = !Foreign_ends_at(&token) && open_foreign(scan, &island, &token);
+    }
+    return sure;
+}
+
+static bool scan_tag(Scan *scan, const Token *token) {
+    if (token->type == TOKEN_END) {
+        scan->templates -= token->tag == TAG_TEMPLATE && scan->templates;
+        return true;
+    }
+    switch (token->tag) {
+    case TAG_TEMPLATE:
+        scan->templates++;
+        return true;
+    case TAG_SVG:
+    case TAG_MATH:
+        return scan_island(scan, token);
+    case TAG_FRAMESET: // if it is honoured, most tags after it are ignored
+        return false;
+    case TAG_COL: // and likewise if this is first in a template
+        return !scan->templates;
+    case TAG_FRAME: // is nothing without a frameset
+        return true;
+    default:
+        break;
+    }
+    if (!scan->templates && Tag_is(token->tag, Outliner_wants(scan->outliner)))
+        Outliner_element(scan->outliner, token);
+    if (Tag_is(token->tag, IS_RAW)) {
+        Token text = Tokenizer_raw_text(&scan->source, token->tag);
+        if (token->tag == TAG_TITLE && !scan->templates)
+            Outliner_title(scan->outliner, &text);
+    }
+    return true;
+}
+
+bool Html_scan(Slice *source, Outliner *outliner) {
+    Scan scan = {.outliner = outliner};
+    const unsigned wanted[] = {
+        [TOKEN_START] = Outliner_wants(outliner) | IS_RAW | IS_CONTEXT, [TOKEN_END] = IS_CONTEXT};
+    // The compiler keeps this copy in registers.
+    Slice rest = *source;
+    Token token;
+    while (Tokenizer_next_tag(&rest, false, &token)) {
+        if (!Tag_is(token.tag, wanted[token.type]))
+            continue;
+        scan.source = rest;
+        if (!scan_tag(&scan, &token)) {
+            *source = scan.source;
+            return false;
+        }
+        rest = scan.source;
+    }
+    return true;
+}
