@@ -29,9 +29,13 @@ bool Url_resolve(const Url *base, const char *link, size_t length, const Charset
 // The same for a Location header, whose raw bytes are percent-encoded as they came.
 bool Url_resolve_location(const Url *base, const char *location, GString *out);
 
-// Appends the clean form of a URL that a user typed, which may lack its scheme. If it held a user
-// name, `*credentials` (optional) gets a new, unescaped "user:password".
+// Appends the clean form of a URL that a user typed, which may lack its scheme; with a user name it
+// may not, or every e-mail address would pass. `*credentials` (optional) gets a new, unescaped
+// "user:password", or NULL.
 bool Url_from_user(const char *typed, GString *out, char **credentials);
 
 // Adds KEY=VALUE, escaped, to the query of the clean URL in `url`.
 void Url_add_param(GString *url, const char *key_and_value);
+
+// Whether text starts with "http:" or "https:", in either case.
+bool Url_has_scheme(const char *text, size_t length);
