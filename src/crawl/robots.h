@@ -16,5 +16,10 @@ void Robots_free(Robots *robots);
 
 // `target` is a clean URL's path and query.
 bool Robots_allow(const Robots *robots, const char *target);
-Micros Robots_delay(const Robots *robots); // 0 without a Crawl-delay
+// 0 without a Crawl-delay. At most a year, so that adding it to a time cannot overflow.
+Micros Robots_delay(const Robots *robots);
 size_t Robots_rule_count(const Robots *robots);
+
+// Visits the value of each Sitemap line, as it is written.
+void Robots_sitemaps(const char *text, size_t length,
+                     void (*visit)(const char *link, size_t length, void *context), void *context);
