@@ -164,7 +164,8 @@ bool Export_follow(Export *export, const StorePlace *place, bool from_start,
         Target *target = target_at(export, i);
         WriterKind kind = target->writer->kind;
         FeedPlan plan = {.query.order = kind == WRITER_DATABASE ? ORDER_REVISED : ORDER_STORED,
-                         .after = kind == WRITER_STDOUT && !from_start ? survey.last_sequence : 0,
+                         .start.key =
+                             kind == WRITER_STDOUT && !from_start ? survey.last_sequence : 0,
                          .follows = true,
                          .closed = kind == WRITER_DATABASE ? NULL : closed,
                          .context = context};

@@ -7,7 +7,7 @@
 #include <semaphore.h>
 #include <time.h>
 
-enum { BATCH_RECORDS = 1024, BATCH_BODIES = 64 };
+enum { LEAST_BATCH = 16, MOST_BATCH = 1024, BATCH_BYTES = 1 << 20 };
 
 static const Micros POLL_GAP = 50 * MILLISECOND;
 static const Micros RETRY_GAP = 500 * MILLISECOND;
@@ -24,7 +24,9 @@ struct Feed {
     // The thread's own, until it ends.
     StoreReader *reader;
     RecordCursor cursor;
-    GByteArray *counted; // a bit for each UrlId
+    size_t batch_limit, batch_bytes;
+    GByteArray *delivered; // a bit for each UrlId
+    bool saw_refresh, only_gone;
     FeedTally tally;
     GError *error;
 };
@@ -35,26 +37,27 @@ static bool wait_for(sem_t *semaphore, Micros patience) {
                          &(struct timespec){until / SECOND, until % SECOND * 1000}) == 0;
 }
 
-static bool is_first_sight(Feed *feed, UrlId id) {
-    while (feed->counted->len <= id / 8)
-        g_byte_array_append(feed->counted, (const guint8[256]){0}, 256);
-    guint8 *bits = &feed->counted->data[id / 8], bit = (guint8)(1U << id % 8);
-    bool first = !(*bits & bit);
-    *bits |= bit;
-    return first;
+static bool was_delivered(const Feed *feed, UrlId id) {
+    return id / 8 < feed->delivered->len && (feed->delivered->data[id / 8] >> id % 8 & 1);
 }
 
 static void deliver(Feed *feed, const Record *record, GBytes *body) {
     Writer *writer = feed->plan.writer;
     size_t rows = writer->operations->add(writer, record, body);
-    if (rows > 0 && is_first_sight(feed, record->id))
-        feed->tally.rows += rows;
+    if (rows == 0 || was_delivered(feed, record->id))
+        return;
+    while (feed->delivered->len <= record->id / 8)
+        g_byte_array_append(feed->delivered, (const guint8[256]){0}, 256);
+    feed->delivered->data[record->id / 8] |= (guint8)(1U << record->id % 8);
+    feed->tally.rows += rows;
 }
 
 static void visit(const Record *record, const void *packed, size_t length, void *context) {
     Feed *feed = context;
     feed->records_read++;
-    if (feed->plan.after && record->sequence <= feed->plan.after)
+    feed->batch_bytes += length + (record->data ? strlen(record->data) : 0);
+    feed->saw_refresh |= record->change != CHANGE_NONE;
+    if (feed->only_gone && (record->change != CHANGE_GONE || was_delivered(feed, record->id)))
         return;
     g_autoptr(GBytes) body = packed ? g_bytes_new(packed, length) : NULL;
     if (feed->plan.query.bodies && !body && SaveName_applies(record))
@@ -66,10 +69,15 @@ static void visit(const Record *record, const void *packed, size_t length, void 
 }
 
 static bool read_batch(Feed *feed, GError **error) {
-    const RecordQuery *query = &feed->plan.query;
-    if (!StoreReader_records(feed->reader, query, &feed->cursor,
-                             query->bodies ? BATCH_BODIES : BATCH_RECORDS, visit, feed, error))
+    feed->batch_bytes = 0;
+    if (!StoreReader_records(feed->reader, &feed->plan.query, &feed->cursor, feed->batch_limit,
+                             visit, feed, error))
         return false;
+    // Large records come in small batches.
+    if (feed->batch_bytes > BATCH_BYTES)
+        feed->batch_limit = MAX(feed->batch_limit / 2, LEAST_BATCH);
+    else if (!feed->cursor.at_end)
+        feed->batch_limit = MIN(feed->batch_limit * 2, MOST_BATCH);
     const Record *record;
     while (feed->plan.extractor &&
            (record = Extractor_next(feed->plan.extractor, feed->cursor.at_end)))
@@ -119,11 +127,23 @@ static bool pump(Feed *feed) {
     }
 }
 
+// A refresh marks a page that is no longer linked as gone without storing it anew, so a follower of
+// what is stored has yet to see those.
+static bool pump_the_gone(Feed *feed) {
+    const Writer *writer = feed->plan.writer;
+    if (writer->kind != WRITER_STDOUT || !feed->plan.follows ||
+        !(feed->saw_refresh || feed->plan.query.changed))
+        return true;
+    feed->only_gone = feed->plan.query.changed = true;
+    feed->cursor = (RecordCursor){0};
+    return pump(feed);
+}
+
 static void *run(void *argument) {
     Feed *feed = argument;
     Writer *writer = feed->plan.writer;
     if (!writer->operations->begin || writer->operations->begin(writer, &feed->error)) {
-        bool whole = pump(feed);
+        bool whole = pump(feed) && pump_the_gone(feed);
         if (writer->operations->end)
             writer->operations->end(writer, whole, &feed->error);
     }
@@ -139,7 +159,9 @@ Feed *Feed_start(StoreReader *reader, const FeedPlan *plan) {
     *feed = (Feed){.plan = *plan,
                    .finishing_since = plan->follows ? NEVER : g_get_monotonic_time(),
                    .reader = reader,
-                   .counted = g_byte_array_new()};
+                   .cursor = plan->start,
+                   .batch_limit = LEAST_BATCH,
+                   .delivered = g_byte_array_new()};
     plan->writer->abandoned = false;
     plan->writer->reader_left = false;
     sem_init(&feed->woken, 0, 0);
@@ -175,7 +197,7 @@ bool Feed_close(Feed *feed, FeedTally *tally, GError **error) {
         g_propagate_error(error, feed->error);
     sem_destroy(&feed->woken);
     sem_destroy(&feed->ended);
-    g_byte_array_unref(feed->counted);
+    g_byte_array_unref(feed->delivered);
     g_free(feed);
     return whole;
 }

@@ -12,7 +12,7 @@ typedef struct Feed Feed;
 typedef struct {
     Writer *writer;
     RecordQuery query;
-    uint64_t after;       // leaves out records up to this sequence
+    RecordCursor start;
     Extractor *extractor; // optional
     bool follows;         // waits for more records until Feed_finish
     // Optional, on the feed's thread, if it fails while following.

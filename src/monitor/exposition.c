@@ -69,7 +69,7 @@ static void add_holds(Exposition *out, const Snapshot *snapshot) {
     for (Hold hold = HOLD_PAUSED; hold < HOLD_EMPTY; hold++) {
         held += snapshot->held[hold];
         if (!g_str_equal(Hold_name(hold), Hold_name(hold + 1))) {
-            labelled(out, "by", Hold_name(hold), held);
+            labelled(out, "cause", Hold_name(hold), held);
             held = 0;
         }
     }
