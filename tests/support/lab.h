@@ -41,7 +41,7 @@ const char *Lab_write_bytes(const char *path, const void *bytes, size_t length);
 char *Lab_read(const char *path, size_t *length); // `length` may be NULL
 bool Lab_exists(const char *path);
 // The names in a folder, sorted and parted by spaces.
-char *Lab_list(const char *folder);
+char *Lab_list(const char *path);
 char *Lab_join_sorted(GPtrArray *words);
 
 // Generous, since only a failing test waits this long.

@@ -1,0 +1,76 @@
+"""Crawls far larger than memory should notice."""
+
+import time
+from statistics import median
+
+from measure import FLAT_OUT, Unsound, peak_megabytes, wait_for
+from origin import Listener, Origin, loopback_hosts
+
+
+def known_urls(bench, crawl, process):
+    if process.poll() is not None:
+        raise Unsound(f"crawltop exited {process.returncode}")
+    status = bench.status(crawl)
+    return sum(status.get(key, 0) for key in ("queued", "active", "ok", "failed", "skipped"))
+
+
+def ten_million(bench):
+    """A list of ten million URLs: loading it, its memory, and resuming it."""
+    total, listener = bench.scaled(10_000_000), Listener(bench)
+    urls = bench.write_lines("urls.txt", (
+        f"{listener.url}/shop/{n % 977}/product-{n * 2654435761 % 2**32:x}" for n in range(total)))
+    process, first = listener.first_request(bench.crawltop, "-i", urls, *FLAT_OUT, "-c", 1,
+                                            "-t", "1h", "--db", "big.crawl")
+    began = time.monotonic() - first
+    samples = [(0, 0)]
+    while samples[-1][1] < total:
+        known = wait_for(lambda: (now := known_urls(bench, "big.crawl", process)) > samples[-1][1]
+                         and now, "more URLs", 120)
+        samples.append((time.monotonic() - began, known))
+        time.sleep(0.2)
+
+    def time_of(count):
+        (start, before), (end, after) = next(
+            pair for pair in zip(samples, samples[1:]) if pair[1][1] >= count)
+        return start + (end - start) * (count - before) / (after - before)
+
+    bench.report("first request", first, " s")
+    bench.report(f"loading {total:,} URLs", time_of(total), " s")
+    bench.report("the last tenth's rate against the first's",
+                 time_of(total / 10) / (time_of(total) - time_of(total * 0.9)), "x", least=0.5)
+    bench.report("peak memory", peak_megabytes(process.pid), " MB", most=300)
+    process.terminate()
+    process.wait()
+    process, first = listener.first_request(bench.crawltop, "resume", "big.crawl")
+    bench.report("first request on resuming", first, " s", most=10)
+    bench.report("peak memory on resuming", peak_megabytes(process.pid), " MB", most=300)
+
+
+def pattern(bench):
+    """[1-100000000]: its first request, and its memory over 300,000 pages."""
+    listener = Listener(bench)
+    process, first = listener.first_request(bench.crawltop, f"{listener.url}/[1-100000000]")
+    process.kill()
+    bench.report("first request", 1000 * first, " ms")
+    origin, pages = Origin(bench), bench.scaled(300_000)
+    usage = bench.time(bench.ours(f"{origin.url}/item/[1-100000000]", "-c", 64, "--max-pages",
+                                  pages), origin.work_done)
+    if usage.work["pages"] != pages:
+        raise Unsound(f"{usage.work['pages']} pages were served, not {pages}")
+    bench.report("peak memory", usage.megabytes, " MB", most=64)
+
+
+def many_hosts(bench):
+    """120,000 pages on 40,000 hosts and on 40, through one proxy so that connections are alike."""
+    origin, pages, sides = Origin(bench), 120 * bench.scaled(1000), []
+    for count in pages // 3, 40:
+        urls = (f"http://{host}:{origin.port}/item/{page}"
+                for host in loopback_hosts(count) for page in range(pages // count))
+        sides.append(bench.ours("-i", bench.write_lines(f"{count}.txt", urls), "-c", 128,
+                                "-x", origin.url, name=f"{count:,} hosts"))
+    for side, runs in zip(sides, bench.compare(sides, origin.work_done)):
+        bench.report(f"CPU a request on {side.name}",
+                     1e6 * median(run.cpu for run in runs) / pages, " us")
+
+
+WORKLOADS = [ten_million, pattern, many_hosts]
