@@ -1,5 +1,7 @@
 #include "dump.h"
 
+#include <libxml/xpath.h>
+
 static void start_line(GString *out, int depth) {
     g_string_append_printf(out, "| %*s", depth * 2, "");
 }
@@ -88,4 +90,22 @@ char *dump_outline(const HtmlOutline *outline) {
         g_string_append_len(out, link->text, (gssize)link->length);
     }
     return g_string_free(g_string_erase(out, 0, out->len > 0), FALSE);
+}
+
+static void append_and_free(GString *out, xmlChar *text) {
+    g_string_append_printf(out, out->len ? " %s" : "%s", text);
+    xmlFree(text);
+}
+
+char *dump_xpath(xmlDoc *document, const char *expression) {
+    xmlXPathContext *context = xmlXPathNewContext(document);
+    xmlXPathObject *value = xmlXPathEval(BAD_CAST expression, context);
+    GString *out = g_string_new(NULL);
+    if (value->type != XPATH_NODESET)
+        append_and_free(out, xmlXPathCastToString(value));
+    for (int i = 0; value->nodesetval && i < value->nodesetval->nodeNr; i++)
+        append_and_free(out, xmlXPathCastNodeToString(value->nodesetval->nodeTab[i]));
+    xmlXPathFreeObject(value);
+    xmlXPathFreeContext(context);
+    return g_string_free(out, FALSE);
 }

@@ -8,3 +8,6 @@ char *dump_tree(const xmlDoc *document);
 
 // Such as "title=T base=/b lang=en nofollow /link +/asset".
 char *dump_outline(const HtmlOutline *outline);
+
+// The expression's value as a string, or the string of each node that it selects, between spaces.
+char *dump_xpath(xmlDoc *document, const char *expression);

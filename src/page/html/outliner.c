@@ -30,14 +30,17 @@ static bool parts_words(char byte) {
     return Byte_is_space(byte) || byte == ',';
 }
 
+// A word after "name: " is that name's value, as in "max-image-preview: none", and does not count.
 static bool has_any_word(Slice list, const char *const *words) {
-    while (list.start != list.end) {
+    for (bool is_value = false; list.start != list.end;) {
         Slice word = {list.start, list.start};
         while (word.end < list.end && !parts_words(*word.end))
             word.end++;
-        for (const char *const *wanted = words; *wanted; wanted++)
+        for (const char *const *wanted = words; *wanted && !is_value; wanted++)
             if (Slice_is(word, *wanted))
                 return true;
+        if (word.start < word.end)
+            is_value = word.end[-1] == ':';
         list.start = word.end + (word.end < list.end);
     }
     return false;
