@@ -1,2 +1,2 @@
 pkg_check_modules(BROTLI_ENCODER REQUIRED IMPORTED_TARGET libbrotlienc)
-crawltop_tests(USES crawl PkgConfig::BROTLI_ENCODER)
+crawltop_tests(USES cli PkgConfig::BROTLI_ENCODER)

@@ -9,6 +9,9 @@ typedef struct Demo Demo;
 Demo *Demo_start(uint16_t port, GError **error);
 void Demo_stop(Demo *demo);
 
+// Each ends in a slash. The outlet is rate-limited, and has a port of its own so that slowing down
+// for it does not slow the shop.
 const char *Demo_url(const Demo *demo);
-// The URL, fields and limits that show the shop off.
+const char *Demo_outlet_url(const Demo *demo);
+// The URLs, fields and limits that show the shop off.
 Settings *Demo_settings(const Demo *demo);
