@@ -38,6 +38,30 @@ static bool is_quoted(const char *value) {
     return length >= 2 && (value[0] == '"' || value[0] == '\'') && value[length - 1] == value[0];
 }
 
+// Why a value without quotes may not be what its writer meant, or NULL.
+static const char *doubt_about(const char *value) {
+    if (strstr(value, "\u00A0"))
+        return "this line holds a no-break space: type it anew";
+    for (const char *mark = value; (mark = strpbrk(mark, "#;")); mark++)
+        if ((mark == value || g_ascii_isspace(mark[-1])) && g_ascii_isspace(mark[1]))
+            return "a comment needs a line of its own";
+    return NULL;
+}
+
+// Takes the value out of its quotes, in place.
+static bool unquote(char **value, GError **error) {
+    if (!is_quoted(*value)) {
+        const char *doubt = doubt_about(*value);
+        return !doubt || Error_set(error, ERROR_USAGE, "%s, or put the value in quotes", doubt);
+    }
+    char quote = *(*value)++;
+    (*value)[strlen(*value) - 1] = '\0';
+    return quote == '\'' || unescape(*value) ||
+           Error_set(error, ERROR_USAGE,
+                     "in double quotes, \\ and \" must be written \\\\ and \\\"; single quotes, "
+                     "or none, take a value as it stands");
+}
+
 static bool read_line(char *line, IniVisit *visit, void *context, GError **error) {
     g_strstrip(line);
     if (!*line || *line == '#' || *line == ';' || g_ascii_strcasecmp(line, SECTION) == 0)
@@ -51,15 +75,8 @@ static bool read_line(char *line, IniVisit *visit, void *context, GError **error
     if (name_length == 0 || (*after && *after != '='))
         return Error_set(error, ERROR_USAGE, "expected NAME = VALUE");
     char *value = *after ? g_strchug(after + 1) : NULL;
-    line[name_length] = '\0';
-    if (value && is_quoted(value)) {
-        value[strlen(value) - 1] = '\0';
-        if (*value++ == '"' && !unescape(value))
-            return Error_set(error, ERROR_USAGE,
-                             "in double quotes, \\ and \" must be written \\\\ and \\\"; single "
-                             "quotes, or none, take a value as it stands");
-    }
-    return visit(line, value, context, error);
+    g_autofree char *name = g_ascii_strdown(line, (gssize)name_length);
+    return (!value || unquote(&value, error)) && visit(name, value, context, error);
 }
 
 // The text as UTF-8 without a BOM, or NULL if it is no text.
@@ -97,7 +114,7 @@ void Ini_begin(GString *out) {
 
 static bool needs_quotes(const char *value) {
     g_autofree char *plain = g_strstrip(Text_printable(value));
-    return is_quoted(value) || strcmp(plain, value) != 0;
+    return is_quoted(value) || doubt_about(value) || strcmp(plain, value) != 0;
 }
 
 static void append_escaped(GString *out, const char *value) {

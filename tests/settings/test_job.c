@@ -15,8 +15,9 @@ static const char *missing(const Settings *settings, const char *job) {
 
 TEST(any_text_comes_back_exactly) {
     static const char *const PIECES[] = {
-        " ", "\t", "\n", "\r", "\\", "\"", "'",    "#",    ";",      "=",      "[",      "]",
-        "n", "x",  "41", "\v", "\f", "中", "\xff", "\xc3", "\uFEFF", "\u2028", "\uFFFD", "\x7f",
+        " ",    "\t",   "\n",     "\r",     "\\",     "\"",     "'",    "#",  ";",
+        "=",    "[",    "]",      "n",      "x",      "41",     "\v",   "\f", "中",
+        "\xff", "\xc3", "\uFEFF", "\u2028", "\uFFFD", "\u00A0", "\x7f",
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 3000; round++) {
@@ -32,7 +33,7 @@ TEST(any_text_comes_back_exactly) {
 TEST(a_job_is_read_however_it_was_saved) {
     const char *clean = "[crawltop]\nexclude = \\d+ #x;\ninsecure = yes\nfield = 名=#a\n";
     const char *typed = "\uFEFF; note\r\n\r\n [Crawltop] \r\n\texclude='\\d+ #x;'  \r"
-                        "--insecure\r\n# note\r\nfield\t=\t\"名=#a\"";
+                        "--Insecure\r\n# note\r\nfield\t=\t\"名=#a\"";
     assert_string_equal(Given_saved(Given_job(typed), false), clean);
     for (const char *const *charset = WORDS("UTF-16LE", "UTF-16BE"); *charset; charset++) {
         size_t length = 0;
@@ -49,6 +50,8 @@ TEST(a_fault_is_named_by_file_and_line) {
         {"\r\n\r\ntimeout = soon", "a.ini:3: --timeout 'soon'"},
         {"max_pages = 1", "a.ini:1: unknown option --max_pages; did you mean --max-pages?"},
         {"#\n[other]", "a.ini:2: the only section"},
+        {"url = h  # note", "a.ini:1: a comment needs a line of its own"},
+        {"each = a\u00A0b", "a.ini:1: this line holds a no-break space"},
         {"depth 2", "a.ini:1: expected NAME = VALUE"},
         {"depth", "a.ini:1: --depth needs a value"},
         {"exclude = \"\\d+\"", "a.ini:1: in double quotes"},

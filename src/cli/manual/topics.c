@@ -30,7 +30,7 @@ const Topic TOPICS[] = {
          "\t[crawltop]\n\turl = https://shop.example\n\tfollow = a.next\n\tdetail = .product a\n"
          "\t# Values need no quotes or escapes.\n\texclude = \\.(pdf|zip)$\n\tfield = name=h1\n"
          "\tfield = price:number=#price\n\titems = yes\n\toutput = products.csv",
-         "A comment is a whole line that starts with `#` or `;`. Single quotes keep a value's outer "
+         "A comment is a whole line that starts with `#` or `;`. Single quotes keep ` # ` in a value, and its outer "
          "spaces. Double quotes also take `\\n`, `\\r`, `\\t`, `\\xNN`, `\\\"` and `\\\\`. Paths are "
          "relative to the working directory. The file is UTF-8, or UTF-16 with a byte order mark, "
          "and at most 16M.")},
