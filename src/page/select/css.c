@@ -195,7 +195,9 @@ static bool read_path(Translator *translator, GString *out) {
             cursor->at++;
         if (combinator == DESCENDANT && at_pseudo_element(cursor))
             return read_pseudo_element(translator, out);
-        if (!read_compound(translator, out))
+        if (at_pseudo_element(cursor))
+            g_string_append_c(out, '*');
+        else if (!read_compound(translator, out))
             return false;
     }
     return !at_pseudo_element(cursor) ||

@@ -57,8 +57,8 @@ bool Css_read_id(Cursor *cursor, GString *out) {
 }
 
 // The attributes whose values HTML compares without regard to case.
-static bool ignores_case(const char *name) {
-    g_autofree char *word = g_strdup_printf(" %s ", name);
+static bool ignores_case(const char *name, const char *end) {
+    g_autofree char *word = g_strdup_printf(" %.*s ", (int)(end - name), name);
     return strcasestr(" accept accept-charset align alink axis bgcolor charset checked clear "
                       "codetype color compact declare defer dir direction disabled enctype face "
                       "frame hreflang http-equiv lang language link media method multiple nohref "
@@ -71,9 +71,9 @@ typedef struct {
     const char *token;
     const char *format;     // takes the attribute and the value
     bool can_match_nothing; // whether an empty value can match
-} Operator;
+} Comparison;
 
-static const Operator OPERATORS[] = {
+static const Comparison COMPARISONS[] = {
     {"=", "%s=%s", true},
     {"~=", "has-word(%s, %s)", false},
     {"|=", "starts-with(concat(%s, '-'), concat(%s, '-'))", true},
@@ -82,7 +82,7 @@ static const Operator OPERATORS[] = {
     {"*=", "contains(%s, %s)", false},
 };
 
-static bool read_comparison(Cursor *cursor, const Operator *operator, const char * attribute,
+static bool read_comparison(Cursor *cursor, const Comparison *comparison, const char *attribute,
                             bool fold, GString *out) {
     g_autofree char *value = Css_read_value(cursor, ']');
     if (!value)
@@ -96,26 +96,28 @@ static bool read_comparison(Cursor *cursor, const Operator *operator, const char
     g_autofree char *literal = XPath_literal(wanted);
     g_autofree char *subject = g_strdup_printf(fold ? "lower-case(@%s)" : "@%s", attribute);
     if (!*value) // as a string, a missing attribute is empty too
-        g_string_append_printf(out, operator->can_match_nothing ? "@%s and " : "false() and ",
+        g_string_append_printf(out, comparison->can_match_nothing ? "@%s and " : "false() and ",
                                attribute);
-    g_string_append_printf(out, operator->format, subject, literal);
+    g_string_append_printf(out, comparison->format, subject, literal);
     return true;
 }
 
 bool Css_read_attribute(Cursor *cursor, bool xml, GString *out) {
     Cursor_skip_space(cursor);
+    const char *name = cursor->at;
     g_autofree char *attribute = Css_read_node_test(cursor, xml);
     if (!attribute)
         return false;
-    const Operator *operator= NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(OPERATORS) && !operator; i++)
-        if (Cursor_take_token(cursor, OPERATORS[i].token))
-            operator= & OPERATORS[i];
+    bool fold = !xml && ignores_case(name, cursor->at);
+    const Comparison *comparison = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(COMPARISONS) && !comparison; i++)
+        if (Cursor_take_token(cursor, COMPARISONS[i].token))
+            comparison = &COMPARISONS[i];
 
     g_string_append_c(out, '[');
-    if (!operator)
+    if (!comparison)
         g_string_append_printf(out, "@%s", attribute);
-    else if (!read_comparison(cursor, operator, attribute, !xml && ignores_case(attribute), out))
+    else if (!read_comparison(cursor, comparison, attribute, fold, out))
         return false;
     g_string_append_c(out, ']');
     return Cursor_expect(cursor, "]");

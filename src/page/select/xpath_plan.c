@@ -9,6 +9,7 @@ typedef struct {
     Cursor cursor;
     XPathPlan *plan;
     bool relative;
+    bool made_relative; // a path that starts with //
     unsigned open_predicates;
     bool uses_position; // in the innermost predicate
 } Planner;
@@ -146,7 +147,7 @@ static bool read_location_path(Planner *planner, GString *out) {
     Path path = {.start = out->len};
     bool deep = Cursor_take(cursor, "//");
     if (deep && planner->relative && planner->open_predicates == 0) {
-        suggest(planner, "under --each, // looks inside the item, and /*// in the whole page");
+        planner->made_relative = true;
         note_use_of_context(planner);
     } else if (deep || Cursor_take(cursor, "/")) {
         g_string_append_c(out, '/');
@@ -270,12 +271,12 @@ static bool read_expression(Planner *planner, GString *out, XPathType *type) {
             g_string_append_c(out, '-');
         if (!read_union(planner, out, type))
             return false;
-        const XPathOperator *operator= XPath_take_operator(&planner->cursor);
-        if (!operator)
+        const XPathOperator *infix = XPath_take_operator(&planner->cursor);
+        if (!infix)
             break;
-        g_string_append_printf(out, " %s ", operator->token);
-        logical |= operator->logical;
-        arithmetic |= !operator->logical;
+        g_string_append_printf(out, " %s ", infix->token);
+        logical |= infix->logical;
+        arithmetic |= !infix->logical;
     }
     if (logical || arithmetic)
         *type = logical ? XPATH_TYPE_OTHER : XPATH_TYPE_NUMBER;
@@ -288,7 +289,11 @@ bool XPathPlan_make(XPathPlan *plan, Cursor cursor, bool relative) {
                         .absolute = true};
     Planner planner = {.cursor = cursor, .plan = plan, .relative = relative};
     XPathType type;
-    return read_expression(&planner, plan->expression, &type) && Cursor_expect_end(&planner.cursor);
+    if (!read_expression(&planner, plan->expression, &type))
+        return false;
+    if (planner.made_relative)
+        suggest(&planner, "under --each, // looks inside the item, and /*// in the whole page");
+    return Cursor_expect_end(&planner.cursor);
 }
 
 void XPathPlan_release(XPathPlan *plan) {

@@ -147,10 +147,10 @@ static void write_code_block(Converter *converter, const xmlNode *pre) {
     if (!*code)
         return;
     g_autofree char *fence = fence_for(code, 3);
-    unsigned span_count = writer->span_count;
-    writer->span_count = 0; // a fence must start its line
+    MarkdownSpans outer_spans = writer->spans;
+    writer->spans = (MarkdownSpans){0}; // a fence must start its line
     append_language(pre, g_string_append(MarkdownWriter_begin(writer), fence));
-    writer->span_count = span_count;
+    writer->spans = outer_spans;
     for (const char *line = code; *line && !is_full(converter); line += *line == '\n') {
         size_t length = strcspn(line, "\n");
         MarkdownWriter_new_line(writer);
@@ -193,8 +193,8 @@ static bool is_cell(const xmlNode *node) {
 }
 
 static bool is_heading(const xmlNode *node) {
-    const char *name = Node_is_element(node) ? Node_name(node) : "";
-    return name[0] == 'h' && name[1] >= '1' && name[1] <= '6' && !name[2];
+    const char *name = Node_name(node);
+    return Node_is_element(node) && name[0] == 'h' && name[1] >= '1' && name[1] <= '6' && !name[2];
 }
 
 // A table that lays out a page holds what no Markdown cell can, and is written as plain blocks.
@@ -251,8 +251,8 @@ static void write_table(Converter *converter, const xmlNode *table) {
 
     int covered[MAX_SPANNED_COLUMNS] = {0};
     size_t header_end = 0, header_columns = 0, widest = 0;
-    unsigned span_count = writer->span_count;
-    writer->span_count = 0; // a row must start its line
+    MarkdownSpans outer_spans = writer->spans;
+    writer->spans = (MarkdownSpans){0}; // a row must start its line
     for (const xmlNode *row = table; row && !is_full(converter); row = Node_next(row, table)) {
         if (!Node_is(row, "tr") || !row->children)
             continue;
@@ -268,7 +268,7 @@ static void write_table(Converter *converter, const xmlNode *table) {
             header_columns = columns;
         }
     }
-    writer->span_count = span_count;
+    writer->spans = outer_spans;
     if (header_end)
         finish_header(converter, header_end, header_columns, widest);
 }

@@ -11,8 +11,8 @@ void MarkdownWriter_release(MarkdownWriter *writer) {
 }
 
 static void close_spans(MarkdownWriter *writer, unsigned kept) {
-    while (writer->spans_opened > kept)
-        g_string_append(writer->out, writer->spans[--writer->spans_opened].closer);
+    while (writer->spans.opened > kept)
+        g_string_append(writer->out, writer->spans.items[--writer->spans.opened].closer);
 }
 
 void MarkdownWriter_break(MarkdownWriter *writer, MarkdownBreak wanted) {
@@ -64,8 +64,8 @@ GString *MarkdownWriter_begin(MarkdownWriter *writer) {
         MarkdownWriter_new_line(writer);
     }
     writer->pending = BREAK_NONE;
-    for (; writer->spans_opened < writer->span_count; writer->spans_opened++) {
-        const char *opener = writer->spans[writer->spans_opened].opener;
+    for (; writer->spans.opened < writer->spans.count; writer->spans.opened++) {
+        const char *opener = writer->spans.items[writer->spans.opened].opener;
         if (*opener == '[' && writer->out->len > 0 && writer->out->str[writer->out->len - 1] == '!')
             g_string_insert_c(writer->out, (gssize)writer->out->len - 1, '\\'); // not an image
         g_string_append(writer->out, opener);
@@ -146,14 +146,14 @@ void MarkdownWriter_outdent(MarkdownWriter *writer, size_t margin) {
 }
 
 bool MarkdownWriter_push_span(MarkdownWriter *writer, const char *opener, const char *closer) {
-    for (unsigned i = 0; i < writer->span_count; i++)
-        if (strcmp(writer->spans[i].opener, opener) == 0)
+    for (unsigned i = 0; i < writer->spans.count; i++)
+        if (strcmp(writer->spans.items[i].opener, opener) == 0)
             return false;
-    g_assert(writer->span_count < MAX_SPANS);
-    writer->spans[writer->span_count++] = (MarkdownSpan){opener, closer};
+    g_assert(writer->spans.count < MAX_SPANS);
+    writer->spans.items[writer->spans.count++] = (MarkdownSpan){opener, closer};
     return true;
 }
 
 void MarkdownWriter_pop_span(MarkdownWriter *writer) {
-    close_spans(writer, --writer->span_count);
+    close_spans(writer, --writer->spans.count);
 }

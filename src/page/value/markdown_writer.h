@@ -14,14 +14,19 @@ typedef struct {
 enum { MAX_SPANS = 4 }; // strong, emphasis, strike-through and link: none nests in itself
 
 typedef struct {
+    MarkdownSpan items[MAX_SPANS];
+    unsigned count;
+    unsigned opened; // how many of them have been written
+} MarkdownSpans;
+
+typedef struct {
     GString *out;
     size_t start;
     GString *margin;      // what opens the next line: quote marks, indents and unused markers
     size_t shared_margin; // how much of it the last line had too
     bool marker_unused;
     MarkdownBreak pending;
-    MarkdownSpan spans[MAX_SPANS];
-    unsigned span_count, spans_opened;
+    MarkdownSpans spans;
     bool one_line; // in a heading or a cell, where every break is a space
     bool in_cell;
 } MarkdownWriter;

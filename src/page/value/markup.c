@@ -1,5 +1,6 @@
 #include "page/value/markup.h"
 
+#include "page/html/html.h"
 #include "page/node.h"
 
 // `specials` holds the first byte of each character to escape.
@@ -51,12 +52,8 @@ void Markup_append_end_tag(const xmlNode *element, GString *out) {
 
 // In SVG and MathML, <style> and its like hold ordinary text, which must not turn into markup.
 static bool holds_raw_text(const xmlNode *element) {
-    if (!Node_is_element(element) || !(Node_traits(element) & TRAIT_RAW))
-        return false;
-    for (const xmlNode *above = element->parent; above; above = above->parent)
-        if (Node_is(above, "svg") || Node_is(above, "math"))
-            return false;
-    return true;
+    return Node_is_element(element) && Node_traits(element) & TRAIT_RAW &&
+           Html_namespace(element) == NAMESPACE_HTML;
 }
 
 static void append_children(const xmlNode *parent, GString *out) {
@@ -76,7 +73,8 @@ static void append_children(const xmlNode *parent, GString *out) {
 void Markup_append(const xmlNode *node, GString *out) {
     if (Node_is_element(node)) {
         Markup_append_start_tag(node, out);
-        append_children(node, out);
+        const xmlNode *content = Node_is_xml(node) ? NULL : Html_template_content(node);
+        append_children(content ? content : node, out);
         Markup_append_end_tag(node, out);
     } else if (Node_is_container(node)) {
         append_children(node, out);
