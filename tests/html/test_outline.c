@@ -139,6 +139,29 @@ static void any_soup_reads_alike_both_ways(G_GNUC_UNUSED void **state) {
     }
 }
 
+// Mostly tags that the scan skims, with stray pieces of syntax at every offset in its blocks.
+static void odd_quoting_reads_alike_both_ways(G_GNUC_UNUSED void **state) {
+    static const char *const pieces[] = {
+        "<p x=\"1\">", "</p>", "<p ", "<p x",        "</p ",  "=\"",   "='", "=",
+        " ",           "\n",   "\"",  "'",           ">",     "/",     "<",  "<!--",
+        "-->",         "<?",   "é",   "<A\thref=1>", "<xmp>", "</xmp>"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    g_autoptr(HtmlParser) builder = HtmlParser_new();
+    g_autoptr(HtmlParser) scanner = HtmlParser_new();
+    for (int round = 0; round < 60000; round++) {
+        g_autoptr(GString) page = g_string_new(NULL);
+        for (int count = 0; count < 12; count++) {
+            g_string_append(page, PICK(random, pieces));
+            if (g_rand_int_range(random, 0, 4) == 0)
+                g_string_append_printf(page, "%0*d", g_rand_int_range(random, 1, 140), 0);
+        }
+        g_string_append_printf(page, "><a href=2>%70s", "");
+        const char *fault = find_fault(builder, scanner, page->str, page->len);
+        if (fault)
+            fail_msg("%s in round %d: %s", fault, round, page->str);
+    }
+}
+
 static void append_ordinary(GString *page, GRand *random, int depth) {
     static const char *const wrappers[][2] = {
         {"<div class='a>b'>", "</div>"},
@@ -198,6 +221,7 @@ int main(void) {
         cmocka_unit_test(meta_tags),
         cmocka_unit_test(assets),
         cmocka_unit_test(any_soup_reads_alike_both_ways),
+        cmocka_unit_test(odd_quoting_reads_alike_both_ways),
         cmocka_unit_test(ordinary_links_are_those_in_the_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,6 +84,10 @@ ALWAYS_INLINE bool Byte_is_letter(char byte) {
     return (unsigned char)((byte | 0x20) - 'a') < 26;
 }
 
+ALWAYS_INLINE char Byte_lower(char byte) {
+    return (char)(byte | (Byte_is_letter(byte) ? 0x20 : 0));
+}
+
 typedef struct {
     const char *start;
     const char *end;
@@ -99,8 +103,10 @@ ALWAYS_INLINE size_t Slice_length(Slice slice) {
 
 // Ignores ASCII case, as does Slice_is.
 static inline bool Slice_starts_with(Slice slice, const char *prefix) {
-    size_t length = strlen(prefix);
-    return Slice_length(slice) >= length && g_ascii_strncasecmp(slice.start, prefix, length) == 0;
+    for (; *prefix; prefix++, slice.start++)
+        if (slice.start == slice.end || Byte_lower(*slice.start) != Byte_lower(*prefix))
+            return false;
+    return true;
 }
 
 static inline bool Slice_is(Slice slice, const char *word) {

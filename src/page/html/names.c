@@ -48,7 +48,7 @@ Name *Names_intern(Names *names, Slice written) {
     Arena before = names->arena;
     char *text = Arena_string(&names->arena, Html_unescape(written, TEXT_RAW, &names->arena));
     for (char *at = text; *at; at++)
-        *at = (char)(*at | (Byte_is_letter(*at) ? 0x20 : 0));
+        *at = Byte_lower(*at);
     Name *name = g_hash_table_lookup(names->table, text);
     if (name && before.used == names->arena.used) {
         names->arena = before;

@@ -1,7 +1,10 @@
 #include "page/html/scan.h"
 
 #include "page/html/foreign.h"
+#include "page/html/skim.h"
 #include "page/html/tokenizer.h"
+
+#include <pthread.h>
 
 enum { FOREIGN_DEPTH = 64 };
 
@@ -98,22 +101,28 @@ static bool scan_tag(Scan *scan, const Token *token) {
     return true;
 }
 
+// Without assets, and with them.
+static Sought sought[2];
+
+static unsigned start_tags_wanted(const Outliner *outliner) {
+    return Outliner_wants(outliner) | IS_RAW | IS_CONTEXT;
+}
+
+static void fill_sought(void) {
+    for (int assets = 0; assets < 2; assets++)
+        Sought_add(&sought[assets], start_tags_wanted(&(Outliner){.assets = assets}), IS_CONTEXT);
+}
+
 bool Html_scan(Slice *source, Outliner *outliner) {
-    Scan scan = {.outliner = outliner};
-    const unsigned wanted[] = {
-        [TOKEN_START] = Outliner_wants(outliner) | IS_RAW | IS_CONTEXT, [TOKEN_END] = IS_CONTEXT};
-    // The compiler keeps this copy in registers.
-    Slice rest = *source;
-    Token token;
-    while (Tokenizer_next_tag(&rest, false, &token)) {
-        if (!Tag_is(token.tag, wanted[token.type]))
-            continue;
-        scan.source = rest;
-        if (!scan_tag(&scan, &token)) {
-            *source = scan.source;
-            return false;
-        }
-        rest = scan.source;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_sought);
+    Scan scan = {.source = *source, .outliner = outliner};
+    bool sure = true;
+    for (Token token; sure; sure = scan_tag(&scan, &token)) {
+        scan.source.start = Html_skim(scan.source, &sought[outliner->assets]);
+        if (!Tokenizer_next_tag(&scan.source, false, &token))
+            break;
     }
-    return true;
+    *source = scan.source;
+    return sure;
 }
