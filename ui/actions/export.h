@@ -1,0 +1,13 @@
+// Writes files from the dashboard: records, off its thread, and the settings as a job file.
+#pragma once
+
+#include "ui/board.h"
+
+// Asks for a file name, and exports what the focused pane stands for; by default, every record.
+void Export_ask(Board *board);
+// The share of the export under way that is done, from 0 to 1.
+double Export_progress(const Board *board);
+// Gives up the export under way, which leaves no file.
+void Export_abandon(Board *board);
+
+void Export_ask_job(Board *board);
