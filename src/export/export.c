@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "export/feed.h"
 #include "export/guard.h"
-#include "page/reader.h"
+#include "export/survey.h"
 
 static const Micros PROGRESS_GAP = 100 * MILLISECOND;
 
@@ -20,16 +20,6 @@ struct Export {
     GPtrArray *report;
     GPtrArray *first_fields; // the names that followed destinations began with
 };
-
-// What a pass over the crawl shares among its destinations.
-typedef struct {
-    const StorePlace *place;
-    Totals totals;
-    uint64_t last_sequence;
-    bool refreshed;
-    GPtrArray *fields;
-    GHashTable *linked_from;
-} Survey;
 
 static Target *target_at(const Export *export, size_t index) {
     return &g_array_index(export->targets, Target, index);
@@ -65,18 +55,18 @@ Export *Export_open(const Settings *settings, GError **error) {
     }
     if (!Guard_inputs(settings, error))
         return NULL;
-    g_autoptr(Export) export = g_new(Export, 1);
+    Export *export = g_new(Export, 1);
     *export = (Export){.settings = Settings_copy(settings),
                        .targets = g_array_new(FALSE, FALSE, sizeof(Target)),
                        .report = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(export->targets, clear_target);
-    for (size_t i = 0; i < settings->outputs->len; i++) {
-        if (!add_target(export, Writer_open(settings->outputs->pdata[i], settings, error)))
-            return NULL;
-    }
-    if (settings->save && !add_target(export, SaveWriter_open(settings->save, error)))
-        return NULL;
-    return g_steal_pointer(&export);
+    bool fine = true;
+    for (size_t i = 0; fine && i < settings->outputs->len; i++)
+        fine = add_target(export, Writer_open(settings->outputs->pdata[i], settings, error));
+    if (fine && (!settings->save || add_target(export, SaveWriter_open(settings->save, error))))
+        return export;
+    Export_free(export);
+    return NULL;
 }
 
 void Export_free(Export *export) {
@@ -87,36 +77,6 @@ void Export_free(Export *export) {
     g_ptr_array_unref(export->report);
     Settings_free(export->settings);
     g_free(export);
-}
-
-static void clear_survey(Survey *survey) {
-    g_clear_pointer(&survey->fields, g_ptr_array_unref);
-    g_clear_pointer(&survey->linked_from, g_hash_table_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, clear_survey)
-
-static void note_newest(const Record *record, G_GNUC_UNUSED const void *body,
-                        G_GNUC_UNUSED size_t length, void *context) {
-    Survey *survey = context;
-    survey->last_sequence = record->sequence;
-    survey->refreshed = record->change != CHANGE_NONE;
-}
-
-static bool take_survey(Survey *survey, const Settings *settings, bool with_links, GError **error) {
-    survey->fields = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < settings->fields->len; i++)
-        g_ptr_array_add(survey->fields, Field_name(settings->fields->pdata[i]));
-    g_autoptr(StoreReader) reader = StoreReader_open(survey->place, error);
-    if (!reader || !StoreReader_totals(reader, &survey->totals, error))
-        return false;
-    for (RecordCursor cursor = {0}; !cursor.at_end && !survey->last_sequence;) {
-        if (!StoreReader_records(reader, &(RecordQuery){.order = ORDER_NEWEST}, &cursor, 1,
-                                 note_newest, survey, error))
-            return false;
-    }
-    if (with_links)
-        survey->linked_from = StoreReader_linked_from(reader, error);
-    return !with_links || survey->linked_from;
 }
 
 // Adds what the settings pick to the plan's query, and starts the feed.
@@ -157,7 +117,7 @@ bool Export_follow(Export *export, const StorePlace *place, bool from_start,
                    GError **error) {
     g_auto(Survey) survey = {.place = place};
     if (!Guard_crawl(export->settings->outputs, place->path, error) ||
-        !take_survey(&survey, export->settings, false, error))
+        !Survey_take(&survey, export->settings, false, error))
         return false;
     export->first_fields = g_ptr_array_ref(survey.fields);
     for (size_t i = 0; i < export->targets->len; i++) {
@@ -202,11 +162,7 @@ static void start_the_rest(Export *export, const Survey *survey, const ExportJob
 }
 
 static void await(const Export *export, const Survey *survey, const ExportJob *job) {
-    uint64_t total = 0;
-    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        total += export->settings->failed && outcome != OUTCOME_FAILED
-                     ? 0
-                     : survey->totals.outcomes[outcome];
+    uint64_t total = export->settings->failed ? survey->failures : survey->records;
     bool wanted = true;
     uint64_t done = 0;
     for (size_t i = 0; i < export->targets->len; i++) {
@@ -265,7 +221,7 @@ static void close_target(Export *export, Target *target, const Survey *survey, G
         add_to_report(export, target->writer, tally.rows);
         add_warnings(export, target, survey, tally, warnings);
     }
-    if (g_error_matches(fault, CRAWLTOP_ERROR, ERROR_AWAY)) {
+    if (fault && g_error_matches(fault, CRAWLTOP_ERROR, ERROR_AWAY)) {
         fault->code = ERROR_FAILURE;
         add_fault(&fault, &(GError){.message = "`crawltop export` will catch it up"});
     }
@@ -294,7 +250,7 @@ bool Export_finish(Export *export, const StorePlace *place, const ExportJob *job
     }
     GError *faults = NULL;
     g_auto(Survey) survey = {.place = place};
-    if (take_survey(&survey, job->settings, export->settings->failed, &faults) &&
+    if (Survey_take(&survey, job->settings, export->settings->failed, &faults) &&
         Guard_crawl(export->settings->outputs, place->path, &faults))
         start_the_rest(export, &survey, job, &faults);
     await(export, &survey, job);

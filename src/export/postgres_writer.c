@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "export/postgres_link.h"
 #include "export/writer.h"
+#include "page/value/json_text.h"
 
 #define COLUMN_DEFINITION(constant, name, type) name " " type ", "
 
@@ -30,33 +31,7 @@ typedef struct {
     bool table_exists;
     Row *row;
     GString *urls, *rows; // the batch, as the elements of JSON arrays
-    GString *data, *text;
 } PostgresWriter;
-
-static bool fits_numeric(JsonSpan number) {
-    size_t mantissa = strspn(number.text, "-.0123456789");
-    return mantissa < 1000 && number.length - mantissa <= strlen("e+999");
-}
-
-// Valid JSON that jsonb refuses would cost the whole batch. NUL and half a surrogate pair become
-// U+FFFD, and a number beyond its range a string.
-static char *fit_for_jsonb(PostgresWriter *self, JsonSpan json) {
-    GString *out = g_string_truncate(self->data, 0);
-    for (const char *at = json.text; at < json.text + json.length;) {
-        bool is_number = *at == '-' || g_ascii_isdigit(*at);
-        JsonSpan token = is_number || *at == '"' ? JsonSpan_at(at) : (JsonSpan){at, 1};
-        if (is_number && !fits_numeric(token)) {
-            g_string_append_printf(out, "\"%.*s\"", (int)token.length, at);
-        } else if (*at == '"' && memmem(at, token.length, "\\u", 2)) {
-            JsonSpan_decode(token, g_string_truncate(self->text, 0));
-            Json_append_string(out, self->text->str);
-        } else {
-            g_string_append_len(out, at, (gssize)token.length);
-        }
-        at += token.length;
-    }
-    return out->str;
-}
 
 static GString *next_element(GString *elements) {
     return elements->len ? g_string_append_c(elements, ',') : elements;
@@ -65,24 +40,21 @@ static GString *next_element(GString *elements) {
 static size_t add_items(PostgresWriter *self, const Record *record) {
     size_t count = 0;
     for (JsonWalk walk = Items_of(record); JsonWalk_next(&walk);) {
-        Json_append(next_element(self->rows), &self->row->object);
+        Row_append_json(self->row, next_element(self->rows));
         g_string_append_printf(g_string_truncate(self->rows, self->rows->len - 1),
-                               ",\"item\":%zu,\"data\":%s}", ++count,
-                               fit_for_jsonb(self, walk.value));
+                               ",\"item\":%zu,\"data\":%.*s}", ++count, (int)walk.value.length,
+                               walk.value.text);
     }
     return count;
 }
 
 static size_t add(Writer *writer, const Record *record, G_GNUC_UNUSED GBytes *body) {
     PostgresWriter *self = (PostgresWriter *)writer;
-    Json_append_string(next_element(self->urls), record->url);
+    JsonText_append_string(next_element(self->urls), record->url, strlen(record->url));
     Row_fill(self->row, &writer->layout, record);
     if (self->items)
         return add_items(self, record);
-    cJSON *data = &self->row->cells[COLUMN_DATA];
-    if (data->valuestring)
-        data->valuestring = fit_for_jsonb(self, JsonSpan_at(data->valuestring));
-    Json_append(next_element(self->rows), &self->row->object);
+    Row_append_json(self->row, next_element(self->rows));
     return 1;
 }
 
@@ -136,8 +108,6 @@ static void clear(Writer *writer) {
     Row_free(self->row);
     g_string_free(self->urls, TRUE);
     g_string_free(self->rows, TRUE);
-    g_string_free(self->data, TRUE);
-    g_string_free(self->text, TRUE);
 }
 
 static char *quote_name(const char *name) {
@@ -158,8 +128,6 @@ Writer *PostgresWriter_open(const Database *database, GError **error) {
         .row = Row_new(),
         .urls = g_string_new(NULL),
         .rows = g_string_new(NULL),
-        .data = g_string_new(NULL),
-        .text = g_string_new(NULL),
     };
     if (send_batch(self, true, error))
         return &self->writer;

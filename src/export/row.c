@@ -1,6 +1,7 @@
 #include "export/row.h"
 
 #include "export/save_name.h"
+#include "page/value/json_text.h"
 
 #define COLUMN_NAME(constant, name, type) name,
 static const char *const COLUMN_NAMES[] = {COLUMNS(COLUMN_NAME)};
@@ -86,7 +87,7 @@ static const char *linked_from(Row *row, const GPtrArray *pages) {
     for (size_t i = 0; pages && i < pages->len; i++) {
         if (i > 0)
             g_string_append_c(row->linked_from, ',');
-        Json_append_string(row->linked_from, pages->pdata[i]);
+        JsonText_append_string(row->linked_from, pages->pdata[i], strlen(pages->pdata[i]));
     }
     return g_string_append_c(row->linked_from, ']')->str;
 }
@@ -127,6 +128,17 @@ void Row_fill(Row *row, const Layout *layout, const Record *record) {
                         g_hash_table_lookup(layout->linked_from, GUINT_TO_POINTER(record->id))));
     if (layout->with_saved_as)
         put(row, COLUMN_SAVED_AS, cJSON_String, saved_as(row, record));
+}
+
+void Row_append_json(Row *row, GString *out) {
+    size_t start = out->len;
+    for (size_t room = 4096;; room *= 2) {
+        g_assert(room <= INT_MAX);
+        g_string_set_size(out, start + room);
+        if (cJSON_PrintPreallocated(&row->object, out->str + start, (int)room, false))
+            break;
+    }
+    g_string_truncate(out, start + strlen(out->str + start));
 }
 
 char *Row_name_field(const Row *row, const Layout *layout, const char *field) {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/format.h"
-#include "export/json.h"
+#include "export/json_walk.h"
 #include "store/record.h"
+
+#include <cJSON.h>
 
 // X(constant, name, type in PostgreSQL)
 #define COLUMNS(X)                                                                                 \
@@ -55,6 +57,8 @@ void Row_free(Row *row);
 // The cells last while `record` does, or until the next call. Under `items`, they leave out the
 // item.
 void Row_fill(Row *row, const Layout *layout, const Record *record);
+
+void Row_append_json(Row *row, GString *out);
 
 // The name for a field beside the row's cells: its own, or with `data.` before it if that is taken.
 char *Row_name_field(const Row *row, const Layout *layout, const char *field);

@@ -4,6 +4,7 @@
 #include "export/csv.h"
 #include "export/outlet.h"
 #include "export/writer.h"
+#include "page/value/json_text.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -42,7 +43,7 @@ static void append_key(TextWriter *self, JsonSpan key) {
         if (key.length == strlen(cell->string) + 2 &&
             g_str_has_prefix(key.text + 1, cell->string)) {
             g_autofree char *name = Row_name_field(self->row, &self->writer.layout, cell->string);
-            Json_append_string(self->batch, name);
+            JsonText_append_string(self->batch, name, strlen(name));
             return;
         }
     }
@@ -65,7 +66,7 @@ static void append_object(TextWriter *self, const char *item) {
     if (self->format == FORMAT_JSON && self->has_rows)
         g_string_append(self->batch, ",\n");
     self->has_rows = true;
-    Json_append(self->batch, &self->row->object);
+    Row_append_json(self->row, self->batch);
     if (item)
         append_members(self, item);
     if (self->format == FORMAT_JSONL)

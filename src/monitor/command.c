@@ -59,7 +59,7 @@ bool Command_from_json(Command *command, const char *json, GStringChunk *strings
     const char *words[1 + COMMAND_MOST_WORDS];
     size_t count = 0;
     const cJSON *word = cJSON_IsArray(array) ? array->child : NULL;
-    for (; cJSON_IsString(word) && count < G_N_ELEMENTS(words); word = word->next)
+    for (; word && cJSON_IsString(word) && count < G_N_ELEMENTS(words); word = word->next)
         words[count++] = g_string_chunk_insert(strings, word->valuestring);
     bool well_formed = count > 0 && !word;
     cJSON_Delete(array);

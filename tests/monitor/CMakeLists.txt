@@ -1,1 +1,2 @@
-crawltop_tests(USES monitor PkgConfig::CURL)
+add_compile_definitions(DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs")
+crawltop_tests(USES monitor)

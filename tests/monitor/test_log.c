@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char HOSTILE[] = "a\nb\x1b[2J\xc2\x9b\xe2\x80\xae\xff 中";
+static const char HOSTILE[] = "a\nb\x1b[2J\xc2\x9b\xe2\x80\x8f\xff 中";
 static const char TAMED[] = "a\uFFFDb\uFFFD[2J\uFFFD\uFFFD\uFFFD 中";
 
 TEST(a_text_entry_is_one_printable_line) {

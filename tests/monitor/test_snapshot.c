@@ -90,11 +90,12 @@ static void assert_covers(const Shape *shape, size_t size, const Snapshot *sampl
             fail_msg("a member before %s has no row", member->name);
         end = member->offset + member->size * MAX(member->count, 1);
         if (member->type == MEMBER_STRUCT)
-            assert_covers(member->shape, member->size, NULL);
+            assert_covers(member->shape, member->size, sample);
         if (member->type == MEMBER_ROWS)
             assert_covers(
                 member->shape,
-                g_array_get_element_size(G_STRUCT_MEMBER(GArray *, sample, member->offset)), NULL);
+                g_array_get_element_size(G_STRUCT_MEMBER(GArray *, sample, member->offset)),
+                sample);
     }
     assert_in_range(size - end, 0, sizeof(uint32_t));
 }
@@ -102,7 +103,7 @@ static void assert_covers(const Shape *shape, size_t size, const Snapshot *sampl
 TEST(every_member_has_a_row) {
     g_autoptr(Snapshot) sample = Snapshot_new();
     assert_covers(&SNAPSHOT_SHAPE, offsetof(Snapshot, strings), sample);
-    assert_covers(&QUERY_SHAPE, sizeof(SnapshotQuery), NULL);
+    assert_covers(&QUERY_SHAPE, sizeof(SnapshotQuery), sample);
 }
 
 TEST(odd_json_gives_a_usable_snapshot_or_an_error) {

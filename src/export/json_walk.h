@@ -1,8 +1,8 @@
-// Walks and writes the JSON text of a record's data. Values are handed on as they are written,
-// because a parse into doubles would round 64-bit integers. The text must end in NUL. Any thread.
+// Walks the JSON text of a record's data, which crawltop wrote and which ends in NUL. Values are
+// handed on as they are written, so 64-bit integers stay exact. Unlike a parse, a walk takes no
+// memory and has no limit that could lose a record. Any thread.
 #pragma once
 
-#include <cJSON.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -21,12 +21,9 @@ typedef struct {
 
 // The value that starts at `text`.
 JsonSpan JsonSpan_at(const char *text);
-// Appends what a string stands for, with U+FFFD for NUL and for half a surrogate pair.
+// Appends what a string stands for.
 void JsonSpan_decode(JsonSpan string, GString *out);
 
 // Starts before the first member of an object or array.
 JsonWalk JsonWalk_enter(const char *container);
 bool JsonWalk_next(JsonWalk *walk);
-
-void Json_append(GString *out, cJSON *item);
-void Json_append_string(GString *out, const char *text);
