@@ -165,7 +165,8 @@ static bool read_xml(Reading *reading, const char *text, size_t length, GError *
                              .cdataBlock = add_text,
                              .entityDecl = declare_entity,
                              .serror = note_fault};
-    g_autoptr(GString) link = reading->link = g_string_new(NULL);
+    g_autoptr(GString) link = g_string_new(NULL);
+    reading->link = link;
     xmlParserCtxt *parser = reading->parser =
         xmlCreatePushParserCtxt(&handler, reading, NULL, 0, NULL);
     if (!parser)
