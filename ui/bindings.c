@@ -1,6 +1,6 @@
 #include "ui/actions/display.h"
-#include "ui/actions/export.h"
 #include "ui/actions/navigate.h"
+#include "ui/actions/save.h"
 #include "ui/actions/steer.h"
 #include "ui/keys.h"
 #include "ui/panes/panes.h"
@@ -23,7 +23,7 @@ const Binding BINDINGS[] = {
     {KEYS_ANYWHERE, "S-Tab", "previous pane", WITH(Navigate_pane, -1)},
     {KEYS_ANYWHERE, "Esc", "back, or clear the filter", .act = Navigate_back, BAR("Esc back", 1),
      .is_available = Navigate_can_go_back},
-    {KEYS_ANYWHERE, "? h F1", "help", .act = Help_open, BAR("? help", 0), .traits = LAST},
+    {KEYS_ANYWHERE, "? h F1", "help", .act = KeyHelp_open, BAR("? help", 0), .traits = LAST},
     {KEYS_ANYWHERE, "q ^C", "save and quit", .act = Navigate_quit, BAR("q quit", 0),
      .traits = LAST | IN_PROMPT},
     {KEYS_ANYWHERE, "^L", "redraw", .act = Display_repaint, .traits = IN_PROMPT},
@@ -39,9 +39,9 @@ const Binding BINDINGS[] = {
     {KEYS_CRAWL, ">", "raise the rate", WITH(Steer_rate, 1)},
     {KEYS_CRAWL, "a", "add a URL", .act = Steer_ask_url, BAR("a add", 5), .traits = STEERS},
     {KEYS_CRAWL, "R", "retry every failure", .act = Steer_retry_all},
-    {KEYS_CRAWL, "e", "export what is shown", .act = Export_ask, BAR("e export", 3)},
+    {KEYS_CRAWL, "e", "export what is shown", .act = Save_ask_export, BAR("e export", 3)},
     {KEYS_CRAWL, "o", "options", .act = Options_open, BAR("o options", 7)},
-    {KEYS_CRAWL, "w", "write settings as a job file", .act = Export_ask_job},
+    {KEYS_CRAWL, "w", "write settings as a job file", .act = Save_ask_job},
 
     {KEYS_DISPLAY, "f", "freeze; the crawl goes on", .act = Display_freeze, BAR("f freeze", 7),
      .is_on = Display_is_frozen, .bar_when_on = "f thaw"},
@@ -81,13 +81,13 @@ const Binding BINDINGS[] = {
     {KEYS_ERRORS, "x", "exclude URLs like these", .act = Errors_exclude, BAR("x exclude", 1),
      .traits = STEERS},
 
-    {KEYS_RESULTS, "Left", "previous field", WITH(Records_choose_field, -1)},
-    {KEYS_RESULTS, "Right", "next field", WITH(Records_choose_field, 1)},
+    {KEYS_RESULTS, "Left", "previous field", WITH(Results_choose_field, -1)},
+    {KEYS_RESULTS, "Right", "next field", WITH(Results_choose_field, 1)},
     {KEYS_RESULTS, "n", "new field", .act = Playground_new_field, BAR("n new field", 1)},
     {KEYS_RESULTS, "c", "change the field", .act = Playground_change_field, BAR("c change", 1),
-     .is_available = Records_has_field},
-    {KEYS_RESULTS, "x", "remove the field", .act = Records_remove_field, BAR("x remove", 5),
-     .traits = STEERS, .is_available = Records_has_field},
+     .is_available = Results_has_field},
+    {KEYS_RESULTS, "x", "remove the field", .act = Results_remove_field, BAR("x remove", 5),
+     .traits = STEERS, .is_available = Results_has_field},
 
     {KEYS_PLAYGROUND, "Enter", "keep the field", .act = Playground_keep, BAR("Enter keep", 1)},
     {KEYS_PLAYGROUND, "Tab S-Tab", "name or selector", .act = Playground_switch,
@@ -102,10 +102,10 @@ const Binding BINDINGS[] = {
     {KEYS_OPTIONS, "Enter", "change the option", .act = Options_change, BAR("Enter change", 1)},
     {KEYS_OPTIONS, "x", "restore its default", .act = Options_reset, BAR("x default", 1),
      .traits = STEERS},
-    {KEYS_OPTIONS, "w", "write a job file", .act = Export_ask_job, BAR("w write job file", 1)},
+    {KEYS_OPTIONS, "w", "write a job file", .act = Save_ask_job, BAR("w write job file", 1)},
 
-    {KEYS_HELP, "/", "search", .act = Help_search, BAR("/ search", 1)},
-    {KEYS_HELP, "Enter", "run the action", .act = Help_run, BAR("Enter run", 1)},
+    {KEYS_HELP, "/", "search", .act = KeyHelp_search, BAR("/ search", 1)},
+    {KEYS_HELP, "Enter", "run the action", .act = KeyHelp_run, BAR("Enter run", 1)},
     {KEYS_HELP, "q ? h F1", "close", .act = Navigate_back},
 
     {KEYS_PROMPT, "Enter", "accept", .act = Navigate_accept, BAR("Enter ok", 1)},

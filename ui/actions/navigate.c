@@ -1,6 +1,6 @@
 #include "ui/actions/navigate.h"
 
-#include "ui/actions/export.h"
+#include "ui/actions/save.h"
 
 void Navigate_tab(Board *board, int tab) {
     Board_go(board, (Tab)tab);
@@ -45,7 +45,7 @@ void Navigate_back(Board *board) {
 void Navigate_quit(Board *board) {
     g_clear_pointer(&board->prompt, Prompt_free);
     if (board->leaving)
-        Export_abandon(board);
+        Save_abandon(board);
     board->leaving = true;
 }
 

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "ui/panes/panes.h"
 #include "ui/phrase.h"
-#include "ui/work/feed.h"
+#include "ui/work/listing.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,7 +21,7 @@ static const Column COLUMNS[] = {
 
 typedef struct {
     Pane pane;
-    Feed stored;       // CauseGroup
+    Listing stored;    // CauseGroup
     GArray *causes;    // Cause
     GHashTable *hosts; // the names, for causes that no stored failure has
 } CausesPane;
@@ -49,14 +49,14 @@ static bool read_groups(StoreReader *reader, G_GNUC_UNUSED const RecordQuery *qu
 
 static void init(Pane *pane) {
     CausesPane *self = (CausesPane *)pane;
-    Feed_init(&self->stored, &pane->board->watch, read_groups, free_group);
+    Listing_init(&self->stored, &pane->board->watch, read_groups, free_group);
     self->causes = g_array_new(FALSE, FALSE, sizeof(Cause));
     self->hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
 static void clear(Pane *pane) {
     CausesPane *self = (CausesPane *)pane;
-    Feed_clear(&self->stored);
+    Listing_clear(&self->stored);
     g_array_unref(self->causes);
     g_hash_table_unref(self->hosts);
 }
@@ -109,7 +109,7 @@ static bool passes(const Pane *pane, const Cause *cause) {
 
 static void gather(Pane *pane) {
     CausesPane *self = (CausesPane *)pane;
-    Feed_ask(&self->stored, &(RecordQuery){0}, SIZE_MAX);
+    Listing_ask(&self->stored, &(RecordQuery){0}, SIZE_MAX);
     g_array_set_size(self->causes, 0);
     g_hash_table_remove_all(self->hosts);
     for (guint i = 0; i < self->stored.rows->len; i++) {
@@ -171,7 +171,7 @@ static const char *describe(const Pane *pane, Role role, Line *title, G_GNUC_UNU
     Line_printf(title, role, count ? "Errors %s, by cause" : "Errors", Format_count(count).text);
     if (self->causes->len > 0)
         return NULL;
-    return Feed_excuse(&self->stored, count ? FEED_READING : "None.");
+    return Listing_excuse(&self->stored, count ? LISTING_READING : "None.");
 }
 
 static void open_cause(Pane *pane, const void *row) {

@@ -3,7 +3,7 @@
 #include "ui/panes/panes.h"
 #include "ui/phrase.h"
 #include "ui/views/views.h"
-#include "ui/work/feed.h"
+#include "ui/work/listing.h"
 
 #include <string.h>
 
@@ -19,19 +19,19 @@ static const Column COLUMNS[] = {
 
 typedef struct {
     Pane pane;
-    Feed stored;      // Item
+    Listing stored;   // Item
     GArray *failures; // Failure
 } FailuresPane;
 
 static void init(Pane *pane) {
     FailuresPane *self = (FailuresPane *)pane;
-    Feed_init(&self->stored, &pane->board->watch, Item_read, Item_free);
+    Listing_init(&self->stored, &pane->board->watch, Item_read, Item_free);
     self->failures = g_array_new(FALSE, FALSE, sizeof(Failure));
 }
 
 static void clear(Pane *pane) {
     FailuresPane *self = (FailuresPane *)pane;
-    Feed_clear(&self->stored);
+    Listing_clear(&self->stored);
     g_array_unref(self->failures);
 }
 
@@ -58,7 +58,7 @@ static void gather(Pane *pane) {
     }
     RecordQuery query;
     narrow(pane, &query);
-    Feed_ask(&self->stored, &query, Pane_rows_wanted(pane));
+    Listing_ask(&self->stored, &query, Pane_rows_wanted(pane));
     for (guint i = 0; i < self->stored.rows->len; i++) {
         const Record *record = &((const Item *)self->stored.rows->pdata[i])->record;
         if (record->status == cause->alike.status) // to the store, a status of 0 means any
@@ -121,11 +121,11 @@ static uint64_t identity(const void *row) {
 }
 
 static const char *describe(const Pane *pane, Role role, Line *title, Line *note) {
-    const Feed *stored = &((const FailuresPane *)pane)->stored;
+    const Listing *stored = &((const FailuresPane *)pane)->stored;
     Line_add(title, role, "URLs");
     if (stored->has_more)
         Line_printf(note, ROLE_DIM, "the newest %s", Format_count(stored->rows->len).text);
-    return Feed_excuse(stored, Pane_filter(pane) ? NULL : "None.");
+    return Listing_excuse(stored, Pane_filter(pane) ? NULL : "None.");
 }
 
 static void open_failure(Pane *pane, const void *row) {

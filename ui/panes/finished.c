@@ -16,12 +16,12 @@ static const Column COLUMNS[] = {
 // Each field gets an equal share of the room that those before it left.
 static bool show_data(Line *line, const char *data, int width) {
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
-    g_autoptr(GArray) values = Values_parse(data, strings);
+    g_autoptr(GArray) values = Item_parse_values(data, strings);
     for (guint i = 0; i < values->len; i++) {
-        const Value *value = &g_array_index(values, Value, i);
+        const FieldValue *value = &g_array_index(values, FieldValue, i);
         Line text = {0};
         Line_printf(line, ROLE_DIM, "%s%s ", i ? "  " : "", value->name);
-        Records_show_value(&text, value->text);
+        Results_show_value(&text, value->text);
         int share = MAX((width - line->width) / (int)(values->len - i), 24);
         Line part = Line_part(&text, 0, Line_fitting(&text, 0, share));
         Line_append(line, &part);

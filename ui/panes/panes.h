@@ -48,13 +48,13 @@ typedef struct {
 // The longest start that the listed URLs share, as a new string; NULL if their hosts differ.
 char *Failures_common_prefix(const Pane *pane);
 
-bool Records_has_field(const Board *board);
+bool Results_has_field(const Board *board);
 // The specification of the field under the column cursor, or NULL.
-const char *Records_field(const Board *board);
-void Records_choose_field(Board *board, int step);
-void Records_remove_field(Board *board);
+const char *Results_field(const Board *board);
+void Results_choose_field(Board *board, int step);
+void Results_remove_field(Board *board);
 // Adds a field's value, or says that it is missing.
-void Records_show_value(Line *line, const char *text);
+void Results_show_value(Line *line, const char *text);
 
 void Options_show_value(Line *line, const Board *board, const Option *option);
 void Options_change(Board *board);

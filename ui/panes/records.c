@@ -4,7 +4,7 @@
 #include "ui/panes/panes.h"
 #include "ui/phrase.h"
 #include "ui/views/views.h"
-#include "ui/work/feed.h"
+#include "ui/work/listing.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static const Column WITHOUT_FIELDS[] = {
 
 typedef struct {
     Pane pane;
-    Feed stored;      // Item
+    Listing stored;   // Item
     GPtrArray *names; // of the fields
     Column columns[TABLE_MOST_COLUMNS];
     int chosen, first_shown; // fields
@@ -32,13 +32,13 @@ typedef struct {
 
 static void init(Pane *pane) {
     RecordsPane *self = (RecordsPane *)pane;
-    Feed_init(&self->stored, &pane->board->watch, Item_read, Item_free);
+    Listing_init(&self->stored, &pane->board->watch, Item_read, Item_free);
     self->names = g_ptr_array_new_with_free_func(g_free);
 }
 
 static void clear(Pane *pane) {
     RecordsPane *self = (RecordsPane *)pane;
-    Feed_clear(&self->stored);
+    Listing_clear(&self->stored);
     g_ptr_array_unref(self->names);
 }
 
@@ -71,12 +71,12 @@ static void gather(Pane *pane) {
     follow_fields(self);
     RecordQuery query;
     narrow(pane, &query);
-    Feed_ask(&self->stored, &query, Pane_rows_wanted(pane));
+    Listing_ask(&self->stored, &query, Pane_rows_wanted(pane));
     for (guint i = 0; i < self->stored.rows->len; i++)
         Table_add(&pane->table, self->stored.rows->pdata[i]);
 }
 
-void Records_show_value(Line *line, const char *text) {
+void Results_show_value(Line *line, const char *text) {
     Line_add(line, text ? ROLE_TEXT : ROLE_WARNING, text ? text : "MISSING");
 }
 
@@ -85,7 +85,7 @@ static void measure(const RecordsPane *self, Column *column) {
     const GPtrArray *items = self->stored.rows;
     column->width = (int)MAX(strlen(column->title) + 1, strlen("MISSING"));
     for (guint i = 0; i < MIN(items->len, ROWS_MEASURED); i++) {
-        const Value *value = Item_value(items->pdata[i], column->title);
+        const FieldValue *value = Item_value(items->pdata[i], column->title);
         if (!value || !value->text)
             continue;
         column->width = MAX(column->width, MIN(Line_measure(value->text), WIDEST_FIELD));
@@ -122,7 +122,7 @@ static void fit(Pane *pane, int width) {
     self->first_shown = first;
 }
 
-static const Value *value_in(const Cell *cell) {
+static const FieldValue *value_in(const Cell *cell) {
     const RecordsPane *self = cell->context;
     return Item_value(cell->row, self->names->pdata[cell->column - FIRST_FIELD]);
 }
@@ -134,9 +134,9 @@ static void show(const Cell *cell, Line *line) {
         Phrase_url_beside(line, record->url,
                           Board_crawl(self->pane.board)->host_count > 1 ? NULL : record->url);
     } else if (self->names->len > 0) {
-        const Value *value = value_in(cell);
+        const FieldValue *value = value_in(cell);
         if (value)
-            Records_show_value(line, value->text);
+            Results_show_value(line, value->text);
         else
             Line_add(line, ROLE_DIM, "-");
         Line_add(line, ROLE_TEXT, self->columns[cell->column].align == ALIGN_RIGHT ? " " : NULL);
@@ -162,7 +162,7 @@ static Rank rank(const Cell *cell) {
                               [TIME] = {(double)record->elapsed, NULL}};
         return ranks[cell->column];
     }
-    const Value *value = value_in(cell);
+    const FieldValue *value = value_in(cell);
     if (!value || !value->text) // last in either order
         return (Rank){.number = self->pane.table.reversed ? -HUGE_VAL : HUGE_VAL};
     return (Rank){value->is_number ? value->number : 0, value->text};
@@ -176,7 +176,7 @@ static uint64_t identity(const void *row) {
 static void add_fill_rate(Line *note, const GPtrArray *items, const char *name) {
     uint64_t tried = 0, filled = 0;
     for (guint i = 0; i < items->len; i++) {
-        const Value *value = Item_value(items->pdata[i], name);
+        const FieldValue *value = Item_value(items->pdata[i], name);
         tried += value != NULL;
         filled += value && value->text;
     }
@@ -192,7 +192,7 @@ static void add_fill_rate(Line *note, const GPtrArray *items, const char *name) 
 
 static const char *describe(const Pane *pane, Role role, Line *title, Line *note) {
     const RecordsPane *self = (const RecordsPane *)pane;
-    const Feed *stored = &self->stored;
+    const Listing *stored = &self->stored;
     Line_printf(title, role, "Records %s",
                 Format_count(Board_crawl(pane->board)->totals.outcomes[OUTCOME_OK]).text);
     if (stored->has_more)
@@ -207,7 +207,7 @@ static const char *describe(const Pane *pane, Role role, Line *title, Line *note
         if (note->width > room)
             *note = before;
     }
-    return Feed_excuse(stored, Pane_filter(pane) ? NULL : "No page has been stored yet.");
+    return Listing_excuse(stored, Pane_filter(pane) ? NULL : "No page has been stored yet.");
 }
 
 static void open_record(Pane *pane, const void *row) {
@@ -218,22 +218,22 @@ static RecordsPane *results_of(const Board *board) {
     return (RecordsPane *)board->tabs[TAB_RESULTS]->panes[0];
 }
 
-const char *Records_field(const Board *board) {
+const char *Results_field(const Board *board) {
     const GPtrArray *fields = board->watch.settings->fields;
     guint chosen = (guint)results_of(board)->chosen;
     return chosen < fields->len ? fields->pdata[chosen] : NULL;
 }
 
-bool Records_has_field(const Board *board) {
-    return Records_field(board) != NULL;
+bool Results_has_field(const Board *board) {
+    return Results_field(board) != NULL;
 }
 
-void Records_choose_field(Board *board, int step) {
+void Results_choose_field(Board *board, int step) {
     results_of(board)->chosen += step;
 }
 
-void Records_remove_field(Board *board) {
-    g_autofree char *name = Field_name(Records_field(board));
+void Results_remove_field(Board *board) {
+    g_autofree char *name = Field_name(Results_field(board));
     g_autofree char *removal = g_strconcat(name, "=", NULL);
     g_autofree char *question = g_strdup_printf("Remove the field %s from every record?", name);
     Steer_confirm(board, &(Command){COMMAND_SET, {"field", removal}}, question);

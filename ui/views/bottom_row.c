@@ -1,6 +1,6 @@
 #include "ui/views/bottom_row.h"
 
-#include "ui/actions/export.h"
+#include "ui/actions/save.h"
 #include "ui/keys.h"
 #include "ui/widgets/chart.h"
 
@@ -79,7 +79,7 @@ void BottomRow_draw(Rect row, const Board *board) {
         Line_add(&left, board->message_role, board->message);
     } else if (board->export) {
         Line_add(&left, ROLE_TEXT, "Exporting ");
-        Chart_meter(&left, ROLE_GOOD, Export_progress(board), 20);
+        Chart_meter(&left, ROLE_GOOD, Save_progress(board), 20);
         Line_add(&left, ROLE_WARNING,
                  board->leaving ? " then quitting; q again abandons it" : NULL);
     } else {

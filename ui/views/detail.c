@@ -1,7 +1,7 @@
 // A page with all that is known of one URL: its request as it goes on, and its stored record.
 #include "ui/phrase.h"
 #include "ui/views/views.h"
-#include "ui/work/feed.h"
+#include "ui/work/listing.h"
 
 enum { LABEL_WIDTH = 14, TIMELINE_WIDTH = 30, MOST_ITEMS = 1000 };
 
@@ -10,7 +10,7 @@ typedef enum { STAGE_NONE, STAGE_IN_FLIGHT, STAGE_ENDED, STAGE_LOST } Stage;
 typedef struct {
     View view;
     char *url;
-    Feed stored; // Item
+    Listing stored; // Item
     // A copy, as the request soon drops out of snapshots.
     RequestView request;
     GStringChunk *strings;
@@ -60,12 +60,12 @@ static void update(View *view, SnapshotQuery *query) {
             detail->stage = STAGE_LOST;
     }
     if (detail->stage != STAGE_IN_FLIGHT)
-        Feed_ask(&detail->stored, &(RecordQuery){.failure.url = detail->url}, MOST_ITEMS);
+        Listing_ask(&detail->stored, &(RecordQuery){.failure.url = detail->url}, MOST_ITEMS);
 }
 
 void Detail_write_values(Sheet *sheet, const GArray *values) {
     for (guint i = 0; i < values->len; i++) {
-        const Value *value = &g_array_index(values, Value, i);
+        const FieldValue *value = &g_array_index(values, FieldValue, i);
         Sheet_text(sheet, value->name, value->text ? ROLE_TEXT : ROLE_WARNING,
                    value->text ? value->text : "MISSING");
     }
@@ -171,7 +171,8 @@ static void draw(View *view, Rect area) {
     else if (detail->stage != STAGE_NONE)
         write_unsettled(&sheet, detail);
     else
-        Sheet_text(&sheet, "Outcome", ROLE_DIM, Feed_excuse(&detail->stored, "It has no record."));
+        Sheet_text(&sheet, "Outcome", ROLE_DIM,
+                   Listing_excuse(&detail->stored, "It has no record."));
     if (detail->stage != STAGE_NONE)
         write_timings(&sheet, &detail->request);
     write_data(&sheet, items);
@@ -194,12 +195,12 @@ static void scroll(View *view, Motion motion) {
 }
 
 static void init(View *view) {
-    Feed_init(&((Detail *)view)->stored, &view->board->watch, Item_read, Item_free);
+    Listing_init(&((Detail *)view)->stored, &view->board->watch, Item_read, Item_free);
 }
 
 static void clear(View *view) {
     Detail *detail = (Detail *)view;
-    Feed_clear(&detail->stored);
+    Listing_clear(&detail->stored);
     g_clear_pointer(&detail->strings, g_string_chunk_free);
     g_free(detail->url);
 }

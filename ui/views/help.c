@@ -124,15 +124,15 @@ static const ViewKind HELP_VIEW = {
     .move = move,
 };
 
-void Help_open(Board *board) {
+void KeyHelp_open(Board *board) {
     Board_open(board, &HELP_VIEW);
 }
 
-void Help_search(Board *board) {
+void KeyHelp_search(Board *board) {
     Navigate_ask_filter(board, "Search", ((Help *)board->top)->search);
 }
 
-void Help_run(Board *board) {
+void KeyHelp_run(Board *board) {
     const Help *help = (Help *)board->top;
     if (help->found->len == 0)
         return;

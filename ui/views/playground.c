@@ -86,7 +86,7 @@ void Playground_new_field(Board *board) {
 }
 
 void Playground_change_field(Board *board) {
-    open_with(board, Records_field(board));
+    open_with(board, Results_field(board));
 }
 
 // The playground stays open on a fault, so that nothing typed is lost.

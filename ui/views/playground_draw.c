@@ -31,7 +31,7 @@ static void show(const Cell *cell, Line *line) {
     else if (cell->column == TITLE)
         Line_add(line, ROLE_DIM, item->record.title);
     else if (g_ptr_array_find(trial->pages, item, &place) && trial->tallies[place].tried)
-        Records_show_value(line, trial->tallies[place].value);
+        Results_show_value(line, trial->tallies[place].value);
 }
 
 static uint64_t identity(const void *row) {

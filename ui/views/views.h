@@ -29,9 +29,9 @@ void Detail_open_record(Board *board, const char *url);
 void Detail_write_values(Sheet *sheet, const GArray *values);
 void Options_open(Board *board);
 
-void Help_open(Board *board);
-void Help_search(Board *board);
-void Help_run(Board *board);
+void KeyHelp_open(Board *board);
+void KeyHelp_search(Board *board);
+void KeyHelp_run(Board *board);
 
 void Playground_new_field(Board *board);
 void Playground_change_field(Board *board);

@@ -49,15 +49,15 @@ static const char *keep(GStringChunk *strings, const char *text) {
 }
 
 static GArray *values_of(const Json *json, JsonId object, size_t longest, GStringChunk *strings) {
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(Value));
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(FieldValue));
     if (json->count == 0 || Json_type(json, object) != '{')
         return values;
     for (JsonId id = object; (id = Json_next(json, object, id));) {
         g_autofree char *name = text_of(json, id - 1, WHOLE_BYTES);
         g_autofree char *text = text_of(json, id, longest);
         bool is_number = Json_is_number(json, id);
-        Value value = {keep(strings, name), keep(strings, text),
-                       is_number ? Json_number(json, id) : 0, is_number};
+        FieldValue value = {keep(strings, name), keep(strings, text),
+                            is_number ? Json_number(json, id) : 0, is_number};
         g_array_append_val(values, value);
     }
     return values;
@@ -68,14 +68,14 @@ static JsonId first_object(const Json *json) {
     return json->count > 0 && Json_type(json, 0) == '[' ? Json_next(json, 0, 0) : 0;
 }
 
-GArray *Values_parse(const char *data, GStringChunk *strings) {
+GArray *Item_parse_values(const char *data, GStringChunk *strings) {
     Json json = parse(data);
     GArray *values = values_of(&json, first_object(&json), BRIEF_BYTES, strings);
     Json_release(&json);
     return values;
 }
 
-char *Value_text(const char *value) {
+char *Item_value_text(const char *value) {
     Json json = parse(value);
     char *text = json.count > 0 ? text_of(&json, 0, BRIEF_BYTES) : NULL;
     Json_release(&json);
@@ -125,9 +125,9 @@ void Item_free(void *pointer) {
     g_free(item);
 }
 
-const Value *Item_value(const Item *item, const char *name) {
+const FieldValue *Item_value(const Item *item, const char *name) {
     for (guint i = 0; i < item->values->len; i++) {
-        const Value *value = &g_array_index(item->values, Value, i);
+        const FieldValue *value = &g_array_index(item->values, FieldValue, i);
         if (g_str_equal(value->name, name))
             return value;
     }

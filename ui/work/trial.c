@@ -176,7 +176,7 @@ static Tally tally_of(const PreviewResult *result) {
     return (Tally){true,
                    result->items == 0 ||
                        result->items_matched<result->items, result->matches> result->items_matched,
-                   Value_text(result->value)};
+                   Item_value_text(result->value)};
 }
 
 static void finish_looking(Errand *errand) {

@@ -1,4 +1,4 @@
-#include "ui/actions/export.h"
+#include "ui/actions/save.h"
 
 #include "export/export.h"
 #include "ui/work/query.h"
@@ -190,7 +190,7 @@ static void ask_name(Board *board, const char *label, const Saving *saving, char
     prompt->defaults = true;
 }
 
-void Export_ask(Board *board) {
+void Save_ask_export(Board *board) {
     if (board->export) {
         Board_say(board, ROLE_WARNING, "An export is still under way");
         return;
@@ -207,15 +207,15 @@ void Export_ask(Board *board) {
              free_name(board, part, ".json"));
 }
 
-void Export_ask_job(Board *board) {
+void Save_ask_job(Board *board) {
     ask_name(board, "Write the settings to", &(Saving){.write = write_job},
              free_name(board, "", ".job"));
 }
 
-double Export_progress(const Board *board) {
+double Save_progress(const Board *board) {
     return ((const Exporting *)board->export)->progress;
 }
 
-void Export_abandon(Board *board) {
+void Save_abandon(Board *board) {
     Errand_abandon(&board->export);
 }

@@ -4,10 +4,10 @@
 #include "ui/board.h"
 
 // Asks for a file name, and exports what the focused pane stands for; by default, every record.
-void Export_ask(Board *board);
+void Save_ask_export(Board *board);
 // The share of the export under way that is done, from 0 to 1.
-double Export_progress(const Board *board);
+double Save_progress(const Board *board);
 // Gives up the export under way, which leaves no file.
-void Export_abandon(Board *board);
+void Save_abandon(Board *board);
 
-void Export_ask_job(Board *board);
+void Save_ask_job(Board *board);

@@ -5,17 +5,17 @@
 #include "ui/work/watch.h"
 
 // Adds the next rows, about `limit` at most. It runs on the store's lane.
-typedef bool (*FeedReader)(StoreReader *reader, const RecordQuery *query, RecordCursor *cursor,
-                           size_t limit, GPtrArray *rows, GError **error);
+typedef bool (*ListingReader)(StoreReader *reader, const RecordQuery *query, RecordCursor *cursor,
+                              size_t limit, GPtrArray *rows, GError **error);
 
 typedef struct {
-    GPtrArray *rows;  // they last until the next Crew_collect or Feed_ask
+    GPtrArray *rows;  // they last until the next Crew_collect or Listing_ask
     bool is_complete; // a whole reading of this query has been made
     bool has_more;    // it stopped at the limit
     char *fault;      // or NULL
 
     Watch *watch;
-    FeedReader read;
+    ListingReader read;
     GDestroyNotify free_row;
     RecordQuery query;
     size_t limit;
@@ -23,13 +23,13 @@ typedef struct {
     RecordCursor cursor;
     Errand *slice;
     Micros began_at, ended_at, cost;
-} Feed;
+} Listing;
 
-void Feed_init(Feed *feed, Watch *watch, FeedReader read, GDestroyNotify free_row);
-void Feed_clear(Feed *feed);
+void Listing_init(Listing *listing, Watch *watch, ListingReader read, GDestroyNotify free_row);
+void Listing_clear(Listing *listing);
 // Says which rows are wanted, and reads on. Call it on every turn while they are on show.
-void Feed_ask(Feed *feed, const RecordQuery *query, size_t limit);
+void Listing_ask(Listing *listing, const RecordQuery *query, size_t limit);
 
-#define FEED_READING "Reading the crawl..."
+#define LISTING_READING "Reading the crawl..."
 // What to say in place of rows: a fault, that they are being read, or else `if_none`.
-const char *Feed_excuse(const Feed *feed, const char *if_none);
+const char *Listing_excuse(const Listing *listing, const char *if_none);
