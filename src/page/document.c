@@ -3,6 +3,8 @@
 #include "page/node.h"
 #include "page/xml.h"
 
+enum { LARGEST_KEPT_INDEX = 1 << 16 };
+
 // What has been made of the current page.
 typedef struct {
     const Page *page;
@@ -37,6 +39,8 @@ static void close_page(Document *document) {
     if (document->forms.media == MEDIA_XML)
         xmlFreeDoc(document->forms.tree);
     document->json.count = 0;
+    if (document->json.capacity > LARGEST_KEPT_INDEX)
+        Json_release(&document->json);
 }
 
 void Document_free(Document *document) {

@@ -125,7 +125,7 @@ static void a_runaway_regular_expression_fails(void **state G_GNUC_UNUSED) {
     static const char message[] = "field v: the regular expression takes too long on this page";
     g_autofree char *one_place = repeated("", "a", 60, "!");
     CHECK_FIELDS("text/plain", one_place, {"=re:(a+)+$", message});
-    g_autofree char *many_places = repeated("", "aaaaaaaaaaaaaaaa!", 100000, "");
+    g_autofree char *many_places = repeated("", "aaaaaaaaaaaaaaaaa!", 58000, "");
     CHECK_FIELDS("text/plain", many_places, {"=re:(a+)+$", message});
 }
 

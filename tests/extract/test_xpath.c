@@ -60,9 +60,24 @@ static void a_runaway_fails_one_page_in_silence(void **state G_GNUC_UNUSED) {
     assert_int_equal(lseek(fileno(noise), 0, SEEK_END), 0);
     fclose(noise);
     assert_false(good);
-    assert_string_equal(error->message, "field v: the selector takes too many steps on this page");
+    assert_string_equal(error->message, "field v: the selector takes too long on this page");
     assert_contains(malformed, "malformed XML on line 1");
     assert_string_equal(read_page(reader, HTML, "<p>1<p>2", READ_FIELDS).data, "{\"v\":\"2\"}");
+}
+
+static void work_that_libxml2_does_not_count_is_bounded_too(void **state G_GNUC_UNUSED) {
+    static const char message[] = "field v: the selector takes too long on this page";
+    g_autofree char *texts = repeated("<p>", "a<!>", 100000, "");
+    CHECK_FIELDS(HTML, texts, {"[]=//p/text()", message}, {"=xpath:count(//p)", "1"});
+    g_autofree char *items = repeated("", "<li>a", 200000, "");
+    CHECK_FIELDS(HTML, items, {"[]=//li[contains(.., 'b')]", message});
+}
+
+static void a_first_match_ends_the_search(void **state G_GNUC_UNUSED) {
+    g_autofree char *list = repeated("", "<dt>a<dd>b", 20000, "");
+    g_autofree char *data = data_of((Draft){.each = "dt", .fields = {"v=~ dd"}}, HTML, list);
+    g_autofree char *wanted = repeated("[", "{\"v\":\"b\"},", 19999, "{\"v\":\"b\"}]");
+    assert_string_equal(data, wanted);
 }
 
 #define ONE_OF(random, list) (list)[g_rand_int_range(random, 0, G_N_ELEMENTS(list))]
@@ -91,9 +106,18 @@ static void append_path(GRand *random, unsigned depth, GString *out) {
                                        "following::",
                                        "preceding::"};
     static const char *const TESTS[] = {"x-a", "x-b", "*"};
-    static const char *const PREDICATES[] = {
-        "",           "",        "", "[1]", "[last()]", "[@k]", "[not(@k)][2]", "[position() > 1]",
-        "[count(*)]", "[x-a[1]]"};
+    static const char *const PREDICATES[] = {"",
+                                             "",
+                                             "",
+                                             "[1]",
+                                             "[last()]",
+                                             "[@k]",
+                                             "[not(@k)][2]",
+                                             "[position() > 1]",
+                                             "[count(*)]",
+                                             "[x-a[1]]",
+                                             "[count(../*)]",
+                                             "[not(../@k)]"};
     for (int steps = g_rand_int_range(random, 1, 4), i = 0; i < steps; i++) {
         g_string_append(out, i == 0 || g_rand_int_range(random, 0, 4) == 0 ? "//" : "/");
         g_string_append(out, i == 0 ? "" : ONE_OF(random, AXES));
@@ -107,26 +131,29 @@ static void append_path(GRand *random, unsigned depth, GString *out) {
 }
 
 static char *random_expression(GRand *random) {
-    static const char *const ENDINGS[] = {"",     "",       "[2]", "[position() = last()]/..",
-                                          "//@k", "/text()"};
-    GString *text = g_string_new("(");
+    static const char *const ENDINGS[] = {"", "[2]", "[position() = last()]/..", "//@k", "/text()"};
+    GString *text = g_string_new(NULL);
     append_path(random, 1, text);
     if (g_rand_boolean(random))
         append_path(random, 1, g_string_append(text, " | "));
-    g_string_append(g_string_append_c(text, ')'), ONE_OF(random, ENDINGS));
+    if (g_rand_boolean(random))
+        g_string_append_printf(g_string_prepend_c(text, '('), ")%s", ONE_OF(random, ENDINGS));
     return g_string_free(text, FALSE);
 }
 
 // Returns how many nodes both found.
-static size_t compare_with_libxml2(const char *text, xmlNode *root) {
+static size_t compare_with_libxml2(const char *text, xmlNode *root, unsigned flags) {
     xmlXPathContext *context = xmlXPathNewContext(root->doc);
-    xmlXPathObject *wanted = xmlXPathEval((const xmlChar *)text, context);
-    XPath *xpath = XPath_new((Cursor){.start = text, .at = text}, false);
+    g_autofree char *whole = g_strdup_printf("(%s)", text); // keeps it from being streamed
+    xmlXPathObject *wanted = xmlXPathEval((const xmlChar *)whole, context);
+    XPath *xpath = XPath_new((Cursor){.start = text, .at = text}, flags);
     Matches matches = {0};
     XPath_begin_page(xpath, 0);
     assert_true(XPath_run(xpath, root, &matches, NULL));
-    bool same = matches.count == (size_t)xmlXPathNodeSetGetLength(wanted->nodesetval);
-    for (size_t i = 0; same && i < matches.count; i++)
+    size_t most = flags & SELECT_FIRST_ONLY ? 1 : SIZE_MAX;
+    size_t count = MIN(matches.count, most);
+    bool same = count == MIN((size_t)xmlXPathNodeSetGetLength(wanted->nodesetval), most);
+    for (size_t i = 0; same && i < count; i++)
         same = matches.items[i].node == wanted->nodesetval->nodeTab[i];
     if (!same)
         fail_msg("the plan changes the meaning of %s", text);
@@ -134,7 +161,7 @@ static size_t compare_with_libxml2(const char *text, xmlNode *root) {
     XPath_free(xpath);
     xmlXPathFreeObject(wanted);
     xmlXPathFreeContext(context);
-    return matches.count;
+    return count;
 }
 
 static void plans_mean_what_was_written(void **state G_GNUC_UNUSED) {
@@ -150,7 +177,7 @@ static void plans_mean_what_was_written(void **state G_GNUC_UNUSED) {
         assert_true(Document_tree(document, &root, NULL));
         for (int i = 0; i < 100; i++) {
             g_autofree char *text = random_expression(random);
-            found += compare_with_libxml2(text, root);
+            found += compare_with_libxml2(text, root, i % 2 ? SELECT_FIRST_ONLY : 0);
         }
     }
     Document_free(document);
@@ -162,6 +189,8 @@ int main(void) {
         cmocka_unit_test(values_keep_their_type),
         cmocka_unit_test(refusals_give_the_position),
         cmocka_unit_test(a_runaway_fails_one_page_in_silence),
+        cmocka_unit_test(work_that_libxml2_does_not_count_is_bounded_too),
+        cmocka_unit_test(a_first_match_ends_the_search),
         cmocka_unit_test(plans_mean_what_was_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

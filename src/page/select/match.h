@@ -5,6 +5,11 @@
 
 #include <libxml/tree.h>
 
+typedef enum {
+    SELECT_IN_ITEMS = 1 << 0,   // it will run under `each`
+    SELECT_FIRST_ONLY = 1 << 1, // matches after the first may be left out
+} SelectorFlags;
+
 typedef enum { MATCH_NODE, MATCH_JSON, MATCH_TEXT, MATCH_NUMBER, MATCH_BOOLEAN } MatchKind;
 
 typedef struct {

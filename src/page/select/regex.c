@@ -1,22 +1,19 @@
 #include "page/select/regex.h"
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "page/select/allowance.h"
 
 #include <string.h>
-#include <time.h>
 
 // PCRE limits the backtracking at each starting place, but not the number of places. So the search
 // goes in short stretches, with a look at the clock between them: each match is either the
 // pattern's, or the stretch itself, which sets the last group.
 #define IN_STRETCHES "\\G(?:(?s:.){0,255}?\\K(?:%s\\E)|(?s:.){256}())"
 
-#define ALLOWANCE (2 * SECOND)
-
 struct Regex {
     GRegex *compiled;
     int stretch_group;
-    Micros began, cpu_began;
+    Allowance allowance;
 };
 
 // \C matches one byte, which could split a character.
@@ -54,21 +51,8 @@ void Regex_free(Regex *regex) {
     g_free(regex);
 }
 
-static Micros cpu_time(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * SECOND + now.tv_nsec / 1000;
-}
-
-void Regex_begin_page(Regex *regex) {
-    regex->began = g_get_monotonic_time();
-    regex->cpu_began = cpu_time();
-}
-
-// A busy machine must not fail a page, so CPU time decides. The other clock is cheaper to read.
-static bool is_overdue(const Regex *regex) {
-    return g_get_monotonic_time() - regex->began > ALLOWANCE &&
-           cpu_time() - regex->cpu_began > ALLOWANCE;
+void Regex_begin_page(Regex *regex, size_t page_length) {
+    regex->allowance = Allowance_for_page(page_length);
 }
 
 static Match first_group(const GMatchInfo *found, const char *text) {
@@ -91,7 +75,7 @@ bool Regex_run(Regex *regex, const char *text, size_t length, bool first_only, M
             if (first_only)
                 return true;
         }
-        if (is_overdue(regex))
+        if (Allowance_is_spent(&regex->allowance))
             break;
     }
     if (fault || g_match_info_matches(found))

@@ -20,8 +20,8 @@ struct Selector {
     JsonPath *json_path;
     Regex *regex;
 
-    uint64_t serial;            // of the page that it last ran on
-    bool matches_are_page_wide; // so the next item can have them again
+    uint64_t serial; // of the page that it last ran on
+    bool page_wide;  // its matches there are the same for every item
     Matches matches;
     GString *item_source;
     GArray *item_roots;
@@ -42,13 +42,13 @@ static Language take_language(Cursor *cursor) {
     return *cursor->at == '$' ? LANGUAGE_JSON : LANGUAGE_CSS;
 }
 
-static XPath *compile_translation(const char *text, GError **error) {
-    return XPath_new((Cursor){.start = text, .at = text, .error = error}, false);
+static XPath *compile_translation(const char *text, unsigned flags, GError **error) {
+    return XPath_new((Cursor){.start = text, .at = text, .error = error}, flags);
 }
 
 // Adds to the fault of some text that is no CSS, if it is XPath.
 static void suggest_xpath(Cursor cursor) {
-    XPath *xpath = strpbrk(cursor.at, "/@(") ? compile_translation(cursor.at, NULL) : NULL;
+    XPath *xpath = strpbrk(cursor.at, "/@(") ? compile_translation(cursor.at, 0, NULL) : NULL;
     if (xpath)
         g_prefix_error(cursor.error, "XPath needs \"xpath:\" in front here; as CSS, ");
     XPath_free(xpath);
@@ -61,11 +61,11 @@ static bool compile_css(Selector *selector, Cursor cursor) {
         suggest_xpath(cursor);
         return false;
     }
-    selector->xpath = compile_translation(selector->translation, cursor.error);
+    selector->xpath = compile_translation(selector->translation, selector->flags, cursor.error);
     g_autofree char *for_xml = Css_to_xpath(cursor, flags | CSS_FOR_XML);
     if (!selector->xpath || strcmp(for_xml, selector->translation) == 0)
         return selector->xpath;
-    return (selector->xpath_for_xml = compile_translation(for_xml, cursor.error));
+    return (selector->xpath_for_xml = compile_translation(for_xml, selector->flags, cursor.error));
 }
 
 static bool compile(Selector *selector, const char *text, GError **error) {
@@ -77,7 +77,7 @@ static bool compile(Selector *selector, const char *text, GError **error) {
     selector->language = take_language(&cursor);
     switch (selector->language) {
     case LANGUAGE_XPATH:
-        return (selector->xpath = XPath_new(cursor, selector->flags & SELECT_IN_ITEMS));
+        return (selector->xpath = XPath_new(cursor, selector->flags));
     case LANGUAGE_JSON:
         return (selector->json_path = JsonPath_new(cursor));
     case LANGUAGE_REGEX:
@@ -150,9 +150,8 @@ static bool run_xpath(Selector *selector, Document *document, const Match *item,
     if (new_page)
         XPath_begin_page(xpath, Document_source(document)->length);
     selector->had_input = true;
-    selector->matches_are_page_wide = !item || item->kind != MATCH_NODE || XPath_is_absolute(xpath);
-    return XPath_run(xpath, selector->matches_are_page_wide ? root : item->node, &selector->matches,
-                     error);
+    selector->page_wide = !item || item->kind != MATCH_NODE || XPath_is_absolute(xpath);
+    return XPath_run(xpath, selector->page_wide ? root : item->node, &selector->matches, error);
 }
 
 // The JSON of an item: itself, the text that it is or that a script holds, or the JSON-LD inside
@@ -208,7 +207,7 @@ static bool run_regex(Selector *selector, Document *document, const Match *item,
                       GError **error) {
     Match source = source_of(selector, document, item);
     if (new_page)
-        Regex_begin_page(selector->regex);
+        Regex_begin_page(selector->regex, Document_source(document)->length);
     return Regex_run(selector->regex, source.text, source.length,
                      selector->flags & SELECT_FIRST_ONLY, &selector->matches, error);
 }
@@ -216,10 +215,10 @@ static bool run_regex(Selector *selector, Document *document, const Match *item,
 const Matches *Selector_run(Selector *selector, Document *document, const Match *item,
                             GError **error) {
     bool new_page = selector->serial != Document_serial(document);
-    if (!new_page && selector->matches_are_page_wide)
+    if (!new_page && selector->page_wide)
         return &selector->matches;
     selector->serial = Document_serial(document);
-    selector->matches_are_page_wide = false;
+    selector->page_wide = false;
     selector->matches.count = 0;
     selector->tried = true;
 

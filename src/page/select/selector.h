@@ -6,11 +6,6 @@
 
 typedef enum { LANGUAGE_CSS, LANGUAGE_XPATH, LANGUAGE_JSON, LANGUAGE_REGEX } Language;
 
-typedef enum {
-    SELECT_IN_ITEMS = 1 << 0,   // it will run under `each`
-    SELECT_FIRST_ONLY = 1 << 1, // matches after the first may be left out
-} SelectorFlags;
-
 typedef struct Selector Selector;
 
 // `label` names it in its report and in the errors of its runs, and may be NULL.

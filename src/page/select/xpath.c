@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "page/node.h"
+#include "page/select/allowance.h"
 #include "page/select/xpath_functions.h"
 #include "page/select/xpath_plan.h"
 #include "page/xml.h"
@@ -22,6 +23,7 @@ struct XPath {
     Stage *stages;
     size_t stage_count;
     KeyTable united, positions;
+    Allowance allowance;
     xmlXPathObject *result; // owns the last run's string
     bool absolute;
     const char *hint;
@@ -92,6 +94,21 @@ static void run_stage(xmlXPathParserContext *call, int count G_GNUC_UNUSED) {
     valuePush(call, xmlXPathWrapNodeSet(all));
 }
 
+// These two are always true, and bound the work that libxml2 does not count as steps.
+static void run_check_time(xmlXPathParserContext *call, int count G_GNUC_UNUSED) {
+    if (Allowance_is_spent(&((XPath *)call->context->userData)->allowance))
+        call->error = XPATH_OP_LIMIT_EXCEEDED;
+    valuePush(call, xmlXPathNewBoolean(true));
+}
+
+// To sort a text or a comment, libxml2 walks back to the nearest element.
+static void run_pay_for_sorting(xmlXPathParserContext *call, int count G_GNUC_UNUSED) {
+    for (const xmlNode *node = call->context->node; node && !Node_is_element(node);
+         node = node->prev)
+        call->context->opCount++;
+    valuePush(call, xmlXPathNewBoolean(true));
+}
+
 static xmlXPathContext *new_context(XPath *xpath) {
     xmlXPathContext *context = xmlXPathNewContext(NULL);
     context->userData = xpath;
@@ -99,6 +116,9 @@ static xmlXPathContext *new_context(XPath *xpath) {
     XPathFunction_register_all(context, &xpath->positions);
     xmlXPathRegisterFunc(context, (const xmlChar *)OWN_PREFIX "union", run_union);
     xmlXPathRegisterFunc(context, (const xmlChar *)OWN_PREFIX "stage", run_stage);
+    xmlXPathRegisterFunc(context, (const xmlChar *)OWN_PREFIX "check-time", run_check_time);
+    xmlXPathRegisterFunc(context, (const xmlChar *)OWN_PREFIX "pay-for-sorting",
+                         run_pay_for_sorting);
     return context;
 }
 
@@ -116,9 +136,9 @@ static bool compile(XPath *xpath, const XPathPlan *plan) {
     return xpath->expression;
 }
 
-XPath *XPath_new(Cursor cursor, bool relative) {
+XPath *XPath_new(Cursor cursor, unsigned flags) {
     g_auto(XPathPlan) plan;
-    if (!XPathPlan_make(&plan, cursor, relative))
+    if (!XPathPlan_make(&plan, cursor, flags))
         return NULL;
     Xml_silence();
     XPath *xpath = g_new0(XPath, 1);
@@ -160,6 +180,7 @@ const char *XPath_hint(const XPath *xpath) {
 void XPath_begin_page(XPath *xpath, size_t page_length) {
     Xml_silence();
     KeyTable_empty(&xpath->positions);
+    xpath->allowance = Allowance_for_page(page_length);
     xpath->context->opCount = 0;
     xpath->context->opLimit = STEPS_FOR_ANY_PAGE + STEPS_PER_BYTE * page_length;
 }
@@ -178,9 +199,11 @@ bool XPath_run(XPath *xpath, xmlNode *context, Matches *matches, GError **error)
     xpath->context->node = context;
     xpath->context->contextSize = xpath->context->proximityPosition = 1;
     xpath->context->depth = 0;
-    xmlXPathObject *result = xmlXPathCompiledEval(xpath->expression, xpath->context);
+    xmlXPathObject *result = Allowance_is_spent(&xpath->allowance)
+                                 ? NULL
+                                 : xmlXPathCompiledEval(xpath->expression, xpath->context);
     if (!result)
-        return Error_set(error, ERROR_FAILURE, "the selector takes too many steps on this page");
+        return Error_set(error, ERROR_FAILURE, "the selector takes too long on this page");
     if (result->type != XPATH_NODESET) {
         xmlXPathFreeObject(xpath->result);
         xpath->result = result;

@@ -6,8 +6,8 @@
 
 typedef struct XPath XPath;
 
-// Reads to the end of the cursor's text. See XPathPlan_make for `relative`.
-XPath *XPath_new(Cursor cursor, bool relative);
+// Reads to the end of the cursor's text. `flags` are SelectorFlags.
+XPath *XPath_new(Cursor cursor, unsigned flags);
 void XPath_free(XPath *xpath);
 
 bool XPath_is_absolute(const XPath *xpath); // it gives the same from every context node

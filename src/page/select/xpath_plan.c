@@ -8,10 +8,11 @@
 typedef struct {
     Cursor cursor;
     XPathPlan *plan;
-    bool relative;
+    unsigned flags;
     bool made_relative; // a path that starts with //
     unsigned open_predicates;
-    bool uses_position; // in the innermost predicate
+    bool uses_position;   // in the innermost predicate
+    unsigned far_reaches; // paths so far that can lead beyond a node's children
 } Planner;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     size_t start;     // in the output
     bool many;        // it may have reached more than one node
+    bool has_texts;   // or comments, among several nodes
     bool after_table; // its last step names a table
 } Path;
 
@@ -47,19 +49,31 @@ static bool require_nodes(Planner *planner, XPathType type, const char *where) {
     return Cursor_fail(&planner->cursor, "expected nodes, not a value,");
 }
 
+static bool read_predicate(Planner *planner, GString *out, bool *positional) {
+    size_t start = g_string_append_c(out, '[')->len;
+    unsigned earlier_reaches = planner->far_reaches;
+    XPathType type;
+    if (!Cursor_enter(&planner->cursor) || !read_expression(planner, out, &type))
+        return false;
+    // Taking the text of a large node counts as one step, as in //li[contains(.., 'x')].
+    if (planner->far_reaches > earlier_reaches && type != XPATH_TYPE_NODES) {
+        g_string_insert(out, (gssize)start,
+                        type == XPATH_TYPE_NUMBER ? OWN_PREFIX "check-time() * ("
+                                                  : OWN_PREFIX "check-time() and (");
+        g_string_append_c(out, ')');
+    }
+    g_string_append_c(out, ']');
+    *positional |= type == XPATH_TYPE_NUMBER || planner->uses_position;
+    return Cursor_leave(&planner->cursor, "]");
+}
+
 static bool read_predicates(Planner *planner, GString *out, bool *positional) {
     bool outer_uses_position = planner->uses_position;
     planner->uses_position = false;
     planner->open_predicates++;
-    while (Cursor_take_token(&planner->cursor, "[")) {
-        XPathType type;
-        if (!Cursor_enter(&planner->cursor) ||
-            !read_expression(planner, g_string_append_c(out, '['), &type) ||
-            !Cursor_leave(&planner->cursor, "]"))
+    while (Cursor_take_token(&planner->cursor, "["))
+        if (!read_predicate(planner, out, positional))
             return false;
-        g_string_append_c(out, ']');
-        *positional |= type == XPATH_TYPE_NUMBER || planner->uses_position;
-    }
     planner->open_predicates--;
     planner->uses_position = outer_uses_position;
     return true;
@@ -78,10 +92,17 @@ static bool read_step(Planner *planner, Step *step) {
     return read_predicates(planner, step->tail, &step->positional);
 }
 
+// libxml2 sorts what a path has reached when the path ends, or is given to a function.
+static void prepare_for_sorting(const Path *path, GString *out) {
+    if (path->has_texts)
+        g_string_append(out, "/self::node()[" OWN_PREFIX "pay-for-sorting()]");
+}
+
 static void write_step(Planner *planner, Path *path, const Step *step, GString *out) {
     g_autofree char *text = g_strdup_printf("%s::%s", step->axis->name, step->tail->str);
     if (path->many && step->axis->converges) {
         GArray *stages = planner->plan->stages;
+        prepare_for_sorting(path, out);
         g_string_insert(out, (gssize)path->start, OWN_PREFIX "stage(");
         g_string_append_printf(out, ", %u)", stages->len);
         XPathStage stage = {g_steal_pointer(&text),
@@ -91,7 +112,10 @@ static void write_step(Planner *planner, Path *path, const Step *step, GString *
         bool first = out->len == path->start || out->str[out->len - 1] == '/';
         g_string_append_printf(out, "%s%s", first ? "" : "/", text);
     }
+    planner->far_reaches += step->axis->converges;
     path->many |= step->axis->spreads;
+    bool by_type = step->tail->str[strcspn(step->tail->str, "([")] == '(';
+    path->has_texts = path->many && by_type;
 }
 
 // `//x` is short for a step through every node and then x, which one step can often do instead.
@@ -126,6 +150,13 @@ static void look_for_mistakes(Planner *planner, Path *path, const Step *step, bo
         suggest(planner, "what an iframe shows is a page of its own");
 }
 
+// Where only the first match is wanted, the last step need not look past its own first.
+static void stop_at_first(Planner *planner, const Path *path, Step *step) {
+    bool is_last = path->start == 0 && planner->cursor.depth == 0 && !*planner->cursor.at;
+    if (is_last && planner->flags & SELECT_FIRST_ONLY && step->axis->runs_on)
+        g_string_append(step->tail, "[1]");
+}
+
 // Reads steps as long as slashes part them. `deep` is for a // before the first.
 static bool read_steps(Planner *planner, Path *path, bool deep, GString *out) {
     do {
@@ -136,9 +167,11 @@ static bool read_steps(Planner *planner, Path *path, bool deep, GString *out) {
         look_for_mistakes(planner, path, &step, deep);
         if (deep)
             write_double_slash(planner, path, &step, out);
+        stop_at_first(planner, path, &step);
         write_step(planner, path, &step, out);
         deep = Cursor_take_token(&planner->cursor, "//");
     } while (deep || Cursor_take(&planner->cursor, "/"));
+    prepare_for_sorting(path, out);
     return true;
 }
 
@@ -146,11 +179,12 @@ static bool read_location_path(Planner *planner, GString *out) {
     Cursor *cursor = &planner->cursor;
     Path path = {.start = out->len};
     bool deep = Cursor_take(cursor, "//");
-    if (deep && planner->relative && planner->open_predicates == 0) {
+    if (deep && planner->flags & SELECT_IN_ITEMS && planner->open_predicates == 0) {
         planner->made_relative = true;
         note_use_of_context(planner);
     } else if (deep || Cursor_take(cursor, "/")) {
         g_string_append_c(out, '/');
+        planner->far_reaches++;
         if (!deep && !XPath_at_step(cursor)) {
             g_string_append(out, "self::node()");
             return true;
@@ -283,11 +317,11 @@ static bool read_expression(Planner *planner, GString *out, XPathType *type) {
     return true;
 }
 
-bool XPathPlan_make(XPathPlan *plan, Cursor cursor, bool relative) {
+bool XPathPlan_make(XPathPlan *plan, Cursor cursor, unsigned flags) {
     *plan = (XPathPlan){.expression = g_string_new(NULL),
                         .stages = g_array_new(FALSE, FALSE, sizeof(XPathStage)),
                         .absolute = true};
-    Planner planner = {.cursor = cursor, .plan = plan, .relative = relative};
+    Planner planner = {.cursor = cursor, .plan = plan, .flags = flags};
     XPathType type;
     if (!read_expression(&planner, plan->expression, &type))
         return false;

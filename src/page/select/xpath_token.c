@@ -5,18 +5,18 @@
 #include <string.h>
 
 static const XPathAxis AXES[] = {
-    {"child", true, false, SKIP_NONE},
-    {"attribute", true, false, SKIP_NONE},
-    {"self", false, false, SKIP_NONE},
-    {"parent", false, true, SKIP_NONE},
-    {"ancestor", true, true, SKIP_NONE},
-    {"ancestor-or-self", true, true, SKIP_NONE},
-    {"descendant", true, true, SKIP_NESTED},
-    {"descendant-or-self", true, true, SKIP_NESTED},
-    {"following", true, true, SKIP_NONE},
-    {"following-sibling", true, true, SKIP_LATER_SIBLINGS},
-    {"preceding", true, true, SKIP_NONE},
-    {"preceding-sibling", true, true, SKIP_EARLIER_SIBLINGS},
+    {"child", true, false, false, SKIP_NONE},
+    {"attribute", true, false, false, SKIP_NONE},
+    {"self", false, false, false, SKIP_NONE},
+    {"parent", false, true, false, SKIP_NONE},
+    {"ancestor", true, true, false, SKIP_NONE},
+    {"ancestor-or-self", true, true, false, SKIP_NONE},
+    {"descendant", true, true, true, SKIP_NESTED},
+    {"descendant-or-self", true, true, true, SKIP_NESTED},
+    {"following", true, true, true, SKIP_NONE},
+    {"following-sibling", true, true, true, SKIP_LATER_SIBLINGS},
+    {"preceding", true, true, false, SKIP_NONE},
+    {"preceding-sibling", true, true, false, SKIP_EARLIER_SIBLINGS},
 };
 
 static const XPathOperator OPERATORS[] = {

@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     bool spreads;   // it can lead from one node to several
     bool converges; // it can lead from several nodes to one
+    bool runs_on;   // it goes forwards, perhaps a long way
     StageSkip skip;
 } XPathAxis;
 
