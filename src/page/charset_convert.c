@@ -2,6 +2,7 @@
 
 #include "page/charset_table.h"
 
+#include <unicode/putil.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
 

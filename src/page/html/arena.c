@@ -30,6 +30,7 @@ void Arena_extend(Arena *arena, size_t size) {
     arena->used = chunk;
     arena->next = (char *)(chunk + 1);
     arena->room = chunk->size - sizeof *chunk;
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
 }
 
 static void release(Arena *arena, size_t kept) {
@@ -44,6 +45,7 @@ static void release(Arena *arena, size_t kept) {
                 *tail = chunk;
                 tail = &chunk->next;
             } else {
+                ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
                 munmap(chunk, chunk->size);
             }
         }

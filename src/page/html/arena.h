@@ -4,6 +4,16 @@
 
 #include "page/html/bytes.h"
 
+// AddressSanitizer is told which bytes are taken, and gets a gap after each piece.
+#if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { ARENA_GAP = 0 };
+#endif
+
 typedef struct ArenaChunk ArenaChunk;
 
 typedef struct {
@@ -20,12 +30,13 @@ void Arena_free(Arena *arena);
 void Arena_extend(Arena *arena, size_t size);
 
 ALWAYS_INLINE void *Arena_take(Arena *arena, size_t size) {
-    size = (size + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
-    if (G_UNLIKELY(size >= arena->room))
-        Arena_extend(arena, size);
+    size_t step = (size + ARENA_GAP + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
+    if (G_UNLIKELY(step >= arena->room))
+        Arena_extend(arena, step);
     void *taken = arena->next;
-    arena->next += size;
-    arena->room -= size;
+    arena->next += step;
+    arena->room -= step;
+    ASAN_UNPOISON_MEMORY_REGION(taken, size);
     return taken;
 }
 
