@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-// Elements can pass the greatest depth where the standard takes an ancestor off the stack.
-enum { SOUND_DEPTH = 4 * HTML_MAX_DEPTH };
+// The copy in a <selectedcontent> adds its depth to that element's.
+enum { SOUND_DEPTH = 2 * HTML_MAX_DEPTH };
 
 static inline bool is_utf8(const xmlChar *text) {
     return g_utf8_validate((const char *)text, -1, NULL);

@@ -84,6 +84,13 @@ static void deep_nesting_is_flattened_and_nothing_lost(G_GNUC_UNUSED void **stat
     expect_of(repeat("<div>", 600, "<template><p>no", 1, NULL), "count(//p)", "0");
 }
 
+// Each round takes a <form> and an <a> off the stack and leaves them in the tree. The copies of
+// <b> first use up the allowance, without which the <a> would be untangled.
+static void ancestors_that_were_closed_count_as_levels(G_GNUC_UNUSED void **state) {
+    expect_of(repeat("<p><b id=%d>x", 5000, "</p>", 1, "<form><a></form>", 3000, NULL),
+              "count((//form)[3000]/ancestor::*)", "512");
+}
+
 // Done by the letter of the standard, each of these takes quadratic time or memory, and this
 // program would pass its time limit.
 static void hostile_pages_finish(G_GNUC_UNUSED void **state) {
@@ -165,6 +172,7 @@ int main(void) {
         cmocka_unit_test(template_contents_are_not_matched),
         cmocka_unit_test(text_is_as_in_a_browser),
         cmocka_unit_test(deep_nesting_is_flattened_and_nothing_lost),
+        cmocka_unit_test(ancestors_that_were_closed_count_as_levels),
         cmocka_unit_test(hostile_pages_finish),
         cmocka_unit_test(copies_of_formatting_are_in_proportion),
         cmocka_unit_test(past_the_node_limit_only_the_tree_is_refused),

@@ -84,8 +84,8 @@ void Formatting_close(Builder *builder, const Token *token) {
         if (place && place < stack->current->scope)
             return;
         bool tangled = place && place < stack->current->special;
-        bool affordable = stack->depth - place <= STACK_REACH && stack->depth <= HTML_MAX_DEPTH &&
-                          builder->copy_allowance > 0;
+        bool affordable = stack->depth - place <= STACK_REACH &&
+                          stack->current->level <= HTML_MAX_DEPTH && builder->copy_allowance > 0;
         if (!tangled || !affordable) {
             if (place && !tangled)
                 Stack_pop_from(stack, place);

@@ -28,7 +28,7 @@ Place Builder_place(Builder *builder) {
 // Past the greatest depth, an element or comment goes beside its parent instead of in it.
 ALWAYS_INLINE Place flattened_place(Builder *builder) {
     Place place = Builder_place(builder);
-    if (G_UNLIKELY(builder->stack.depth > HTML_MAX_DEPTH) && !place.before &&
+    if (G_UNLIKELY(builder->stack.current->level > HTML_MAX_DEPTH) && !place.before &&
         place.parent->parent) {
         builder->dom.reordered = true;
         place.parent = place.parent->parent;

@@ -20,7 +20,10 @@ void Stack_remove(Stack *stack, const xmlNode *element) {
     if (!place || depth - place > STACK_REACH)
         return;
     Stack_pop_from(stack, place);
-    stack->entries[place].node = NULL;
+    Open *removed = &stack->entries[place];
+    removed->node = NULL;
+    if (place < depth) // the element is still an ancestor of those above it
+        removed[1].rise = (uint16_t)MIN(removed[1].rise + removed->rise, HTML_MAX_DEPTH);
     Stack_restore(stack, depth);
 }
 

@@ -15,7 +15,9 @@ typedef struct {
     uint16_t traits;
     uint8_t tag;           // TAG_OTHER unless HTML
     uint8_t space;         // HtmlNamespace
+    uint16_t rise;         // levels of the tree from the entry below: more than 1 after a removal
     uint8_t template_mode; // a template's entry in the stack of template insertion modes
+    uint32_t level;        // in the tree, were it not flattened
     uint32_t same_name;    // the next entry below with this name
     // The nearest entry, from this one down, that is:
     uint32_t scope;
@@ -45,13 +47,14 @@ ALWAYS_INLINE uint32_t Stack_find(const Stack *stack, Tag tag) {
     return stack->names->tags[tag].topmost[0];
 }
 
-// Opens the entry just above the top, of which all up to `template_mode` is filled in.
+// Opens the entry just above the top, of which all up to `rise` is filled in.
 ALWAYS_INLINE void Stack_link(Stack *stack) {
     const Open *below = stack->current;
     Open *entry = ++stack->current;
     uint32_t place = ++stack->depth;
     bool foreign = entry->space != NAMESPACE_HTML, special = entry->traits & IS_SPECIAL;
     bool in_items = entry->tag == TAG_ADDRESS || entry->tag == TAG_DIV || entry->tag == TAG_P;
+    entry->level = below->level + entry->rise;
     entry->same_name = entry->name->topmost[foreign];
     entry->name->topmost[foreign] = place;
     entry->scope = entry->traits & IS_SCOPE ? place : below->scope;
@@ -73,6 +76,7 @@ ALWAYS_INLINE void Stack_push(Stack *stack, xmlNode *element, Name *name, Tag ta
     entry->traits = (uint16_t)traits;
     entry->tag = (uint8_t)tag;
     entry->space = (uint8_t)Html_namespace(element);
+    entry->rise = 1;
     Stack_link(stack);
 }
 
