@@ -1,1 +1,6 @@
-crawltop_module(store USES base PkgConfig::SQLITE PkgConfig::ZSTD)
+if(TARGET PkgConfig::PQ)
+  set(postgres USES PkgConfig::PQ)
+else()
+  set(postgres EXCLUDE "/postgres/[^/]*$")
+endif()
+crawltop_module(store USES base PkgConfig::SQLITE PkgConfig::ZSTD ${postgres})

@@ -26,13 +26,18 @@ static const struct {
     // clang-format on
 };
 
-void Counters_load(Counters *counters, Db *db) {
-    *counters = (Counters){0};
-    g_autoptr(Rows) rows = Db_query(db, "SELECT name, value FROM counters", NO_PARAMS);
+Rows *Counters_query(Db *db) {
+    return Db_query(db, "SELECT name, value FROM counters", NO_PARAMS);
+}
+
+Counters Counters_read(Rows *rows) {
+    Counters counters = {0};
     while (Rows_next(rows))
         for (size_t i = 0; i < G_N_ELEMENTS(COUNTERS); i++)
             if (g_strcmp0(rows->cells[0].bytes, COUNTERS[i].name) == 0)
-                G_STRUCT_MEMBER(int64_t, counters, COUNTERS[i].offset) = rows->cells[1].number;
+                G_STRUCT_MEMBER(int64_t, &counters, COUNTERS[i].offset) = rows->cells[1].number;
+    Rows_free(rows);
+    return counters;
 }
 
 void Counters_save(const Counters *counters, const Counters *stored, Db *db) {

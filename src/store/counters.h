@@ -13,6 +13,8 @@ typedef struct {
     uint64_t park_depth; // URLs this deep or deeper are parked; 0 is no limit
 } Counters;
 
-void Counters_load(Counters *counters, Db *db);
+Rows *Counters_query(Db *db);
+// Frees the rows.
+Counters Counters_read(Rows *rows);
 // Writes those that differ from `stored`.
 void Counters_save(const Counters *counters, const Counters *stored, Db *db);

@@ -79,7 +79,8 @@ static inline void Db_run(Db *db, const char *sql, Params params) {
     db->driver->run(db, sql, params);
 }
 
-// Text and blobs in `params` must outlive the rows.
+// Text and blobs in `params` must outlive the rows. A driver may wait only at the first Rows_next,
+// so queries that are all made before any is read cost one round trip.
 static inline Rows *Db_query(Db *db, const char *sql, Params params) {
     return db->driver->query(db, sql, params);
 }

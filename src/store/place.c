@@ -17,15 +17,22 @@ char *StorePlace_show(const StorePlace *place) {
     g_autofree char *plain =
         remove_matches(place->path, "(?<=[?&])(\\w*password|[\\w%]*%[\\w%]*)=[^&]*&?");
     // Up to the last @, since people leave @, / and ? in passwords unescaped.
-    g_autofree char *shown = remove_matches(plain, "^\\w+://[^:/?]*\\K:.*(?=@)");
+    g_autofree char *shown =
+        remove_matches(plain, "^\\w+://[^:/?[]*\\K:(?!\\d+(/\\w*)?\\?\\w+=).*(?=@)");
     return remove_matches(shown, "[?&]$");
 }
 
 const Backend *StorePlace_backend(const StorePlace *place, GError **error) {
     if (!StorePlace_is_shared(place))
         return &SQLITE_BACKEND;
-    Error_set(error, ERROR_USAGE, "this crawltop was built without PostgreSQL (libpq)");
+#ifdef HAVE_PQ
+    (void)error;
+    return &POSTGRES_BACKEND;
+#else
+    Error_set(error, ERROR_USAGE,
+              "this crawltop was built without PostgreSQL: install libpq-dev and build it again");
     return NULL;
+#endif
 }
 
 void StorePlace_refuse_taken(const StorePlace *place, Db *db) {

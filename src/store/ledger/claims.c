@@ -58,6 +58,7 @@ static void pick(Ledger *ledger, Host *host, GArray *picked) {
             Ledger_move(ledger, id, URL_CLAIMED);
             Hold *hold = g_new0(Hold, 1);
             hold->id = id;
+            hold->host = host->id;
             hold->traits = node->traits;
             g_hash_table_insert(ledger->holds, GUINT_TO_POINTER(id), hold);
             g_array_append_val(picked, id);
@@ -138,7 +139,7 @@ static Claim *make_claim(Ledger *ledger, UrlId id, const char *url, const char *
 
 void Claims_grant(Ledger *ledger, StoreNews *news) {
     g_autoptr(GPtrArray) ready = HostTable_take(&ledger->hosts, HOSTS_READY);
-    g_autoptr(GArray) picked = g_array_new(false, false, sizeof(UrlId));
+    GArray *picked = g_array_set_size(ledger->granted, 0);
     for (guint i = 0; i < ready->len; i++)
         if (((Host *)ready->pdata[i])->lease == HOST_OURS)
             pick(ledger, ready->pdata[i], picked);
@@ -157,7 +158,7 @@ void Claims_grant(Ledger *ledger, StoreNews *news) {
 }
 
 void Claims_set_lease(Ledger *ledger, Host *host, HostLease lease) {
-    host->lease = lease;
+    HostTable_set(&ledger->hosts, host, host->queued, lease);
     HostTable_list(&ledger->hosts, host, HOSTS_UNTOLD);
     HostTable_list(&ledger->hosts, host, HOSTS_READY);
     if (lease != HOST_NOT_OURS)
@@ -165,7 +166,7 @@ void Claims_set_lease(Ledger *ledger, Host *host, HostLease lease) {
     host->allowance = 0;
     g_autoptr(GList) holds = host->claimed ? g_hash_table_get_values(ledger->holds) : NULL;
     for (GList *each = holds; each; each = each->next)
-        if (Ledger_host(ledger, ((Hold *)each->data)->id) == host)
+        if (((Hold *)each->data)->host == host->id)
             Claims_end(ledger, each->data, URL_QUEUED);
 }
 

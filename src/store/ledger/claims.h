@@ -15,6 +15,7 @@ typedef struct {
 // The store's side of a claim.
 typedef struct {
     UrlId id;
+    HostId host;
     unsigned traits;  // when it was claimed
     HostId home;      // its own URL's host, if it was handed on; else 0
     UrlId heir;       // the URL that a hop found it to duplicate, or 0

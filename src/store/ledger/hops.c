@@ -113,7 +113,7 @@ HopNews Hops_follow(Ledger *ledger, UrlId id, const char *redirects) {
         Ledger_mark_given(ledger, host);
     if (host->lease == HOST_NOT_OURS)
         ledger->try_lease(ledger, host);
-    if (host->lease == HOST_NOT_OURS) {
+    if (host->lease != HOST_OURS && host->id != hold->host) {
         hand_on(ledger, hold, host, redirects);
         return (HopNews){.answer = HOP_HANDED_ON};
     }

@@ -58,6 +58,7 @@ void HostTable_truncate(HostTable *table, HostId last) {
                 HostTable_list(table, hosts->pdata[i], list);
     }
     for (HostId id = table->by_id->len; id > last; id--) {
+        HostTable_set(table, HostTable_get(table, id), 0, HOST_NOT_OURS);
         g_hash_table_remove(table->by_name, HostTable_get(table, id)->name);
         g_ptr_array_remove_index(table->by_id, id - 1);
     }
@@ -78,16 +79,26 @@ GPtrArray *HostTable_take(HostTable *table, HostList list) {
     return hosts;
 }
 
+void HostTable_set(HostTable *table, Host *host, uint32_t queued, HostLease lease) {
+    table->busy -= host->queued > 0;
+    table->busy_ours -= host->queued > 0 && host->lease == HOST_OURS;
+    host->queued = queued;
+    host->lease = lease;
+    table->busy += queued > 0;
+    table->busy_ours += queued > 0 && lease == HOST_OURS;
+}
+
 void HostTable_changed(HostTable *table, Host *host) {
     HostTable_list(table, host, HOSTS_UNSAVED);
     if (host->lease != HOST_NOT_OURS)
         HostTable_list(table, host, HOSTS_UNTOLD);
 }
 
+// With "id + 0", the planner takes the index on turn and not the one on id.
 void HostTable_load(HostTable *table, Db *db, uint64_t from) {
     g_autoptr(Rows) rows = Db_query(db,
                                     "SELECT id, name, given, queued, ok, failed, skipped"
-                                    " FROM hosts WHERE turn >= ?1 ORDER BY id",
+                                    " FROM hosts WHERE turn >= ?1 ORDER BY id + 0",
                                     PARAMS(NUMBER(from)));
     while (Rows_next(rows)) {
         const Value *cell = rows->cells;
@@ -100,7 +111,7 @@ void HostTable_load(HostTable *table, Db *db, uint64_t from) {
         if (!known)
             host = add(table, cell[1].bytes);
         host->given = cell[2].number;
-        host->queued = (uint32_t)cell[3].number;
+        HostTable_set(table, host, (uint32_t)cell[3].number, host->lease);
         for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
             host->outcomes[outcome] = (uint32_t)cell[4 + outcome].number;
         if (host->lease != HOST_NOT_OURS && (known || host->queued > 0))

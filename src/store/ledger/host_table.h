@@ -33,8 +33,9 @@ typedef struct {
     GPtrArray *by_id; // from id 1
     GHashTable *by_name;
     GPtrArray *lists[HOST_LIST_COUNT];
-    HostLease first_lease; // of a new host
-    Host *recent;          // the last that was looked up by URL
+    uint32_t busy, busy_ours; // hosts with queued URLs, and those of them that are HOST_OURS
+    HostLease first_lease;    // of a new host
+    Host *recent;             // the last that was looked up by URL
 } HostTable;
 
 void HostTable_init(HostTable *table, HostLease first_lease);
@@ -53,6 +54,8 @@ void HostTable_truncate(HostTable *table, HostId last);
 void HostTable_list(HostTable *table, Host *host, HostList list);
 // Empties a list into a new array.
 GPtrArray *HostTable_take(HostTable *table, HostList list);
+// The one way that these two members change.
+void HostTable_set(HostTable *table, Host *host, uint32_t queued, HostLease lease);
 // Notes that a stored member has changed.
 void HostTable_changed(HostTable *table, Host *host);
 

@@ -10,6 +10,7 @@ void Ledger_init(Ledger *ledger, Db *db, void (*try_lease)(Ledger *ledger, Host 
         .db = db,
         .holds = g_hash_table_new_full(NULL, NULL, NULL, Hold_free),
         .ended = g_ptr_array_new_with_free_func(Hold_free),
+        .granted = g_array_new(false, false, sizeof(UrlId)),
         .to_spread = g_array_new(false, false, sizeof(UrlId)),
         .link_list = g_byte_array_new(),
         .try_lease = try_lease,
@@ -23,6 +24,7 @@ void Ledger_clear(Ledger *ledger) {
     HostTable_clear(&ledger->hosts);
     g_hash_table_unref(ledger->holds);
     g_ptr_array_unref(ledger->ended);
+    g_array_unref(ledger->granted);
     g_array_unref(ledger->to_spread);
     g_byte_array_unref(ledger->link_list);
 }
@@ -54,33 +56,42 @@ static bool load_node(Ledger *ledger, UrlId id, Node stored) {
     return true;
 }
 
-// In parts, so that no driver holds a large crawl's rows all at once.
-static void load_blocks(Ledger *ledger, uint64_t from) {
-    enum { PART = 4096 };
-    int64_t block = -1;
-    for (int count = PART; count == PART;) {
-        g_autoptr(Rows) rows = Db_query(
-            ledger->db,
-            "SELECT id, nodes FROM blocks WHERE turn >= ?1 AND id > ?2 ORDER BY id LIMIT ?3",
-            PARAMS(NUMBER(from), NUMBER(block), NUMBER(PART)));
-        for (count = 0; Rows_next(rows); count++) {
-            block = rows->cells[0].number;
-            const Value *nodes = &rows->cells[1];
-            for (size_t at = block == 0; at < nodes->length / NODE_BYTES; at++) {
-                UrlId id = (UrlId)((uint64_t)block * BLOCK_NODES + at);
-                if (!load_node(ledger, id, Node_decode(nodes->bytes + at * NODE_BYTES)))
-                    Db_damaged(ledger->db);
-            }
+// Blocks come in parts, so that no driver holds a large crawl's rows all at once.
+enum { PART = 16384 };
+
+// With "id + 0", the planner takes the index on turn and not the one on id.
+static Rows *query_blocks(Db *db, uint64_t from, int64_t after) {
+    return Db_query(db,
+                    from == 0 ? "SELECT id, nodes FROM blocks WHERE id > ?1 ORDER BY id LIMIT ?2"
+                              : "SELECT id, nodes FROM blocks WHERE turn >= ?3 AND id + 0 > ?1"
+                                " ORDER BY id + 0 LIMIT ?2",
+                    PARAMS(NUMBER(after), NUMBER(PART), NUMBER(from)));
+}
+
+// Frees the rows, and returns those of the next part, or NULL.
+static Rows *load_blocks(Ledger *ledger, Rows *rows, uint64_t from) {
+    int64_t block = 0, count = 0;
+    for (; Rows_next(rows); count++) {
+        block = rows->cells[0].number;
+        const Value *nodes = &rows->cells[1];
+        for (size_t at = block == 0; at < nodes->length / NODE_BYTES; at++) {
+            UrlId id = (UrlId)((uint64_t)block * BLOCK_NODES + at);
+            if (!load_node(ledger, id, Node_decode(nodes->bytes + at * NODE_BYTES)))
+                Db_damaged(ledger->db);
         }
     }
-    UrlTable_index(&ledger->urls);
+    Rows_free(rows);
+    return count == PART ? query_blocks(ledger->db, from, block) : NULL;
 }
 
 void Ledger_load(Ledger *ledger, uint64_t from) {
+    Rows *counter_rows = Counters_query(ledger->db);
+    Rows *blocks = query_blocks(ledger->db, from, -1);
     HostTable_load(&ledger->hosts, ledger->db, from);
-    load_blocks(ledger, from);
-    Counters counters;
-    Counters_load(&counters, ledger->db);
+    while (blocks)
+        blocks = load_blocks(ledger, blocks, from);
+    UrlTable_index(&ledger->urls);
+    Counters counters = Counters_read(counter_rows);
     if (!ledger->db->fault)
         ledger->counters = ledger->stored = counters;
 }
@@ -133,7 +144,7 @@ void Ledger_move(Ledger *ledger, UrlId id, UrlState state) {
 
     Host *host = Ledger_host(ledger, id);
     if (was_queued != is_queued) {
-        host->queued = host->queued + is_queued - was_queued;
+        HostTable_set(&ledger->hosts, host, host->queued + is_queued - was_queued, host->lease);
         ledger->counters.totals.queued = ledger->counters.totals.queued + is_queued - was_queued;
         HostTable_changed(&ledger->hosts, host);
     } else {

@@ -29,10 +29,8 @@ static bool end(Rows *rows, GError **error) {
 }
 
 bool StoreReader_totals(StoreReader *reader, Totals *totals, GError **error) {
-    Counters counters;
     Db_begin_reading(reader->db);
-    Counters_load(&counters, reader->db);
-    *totals = counters.totals;
+    *totals = Counters_read(Counters_query(reader->db)).totals;
     return Db_end_reading(reader->db, error);
 }
 

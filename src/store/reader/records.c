@@ -304,7 +304,7 @@ bool StoreReader_records(StoreReader *reader, const RecordQuery *query, RecordCu
         .rows_left = MIN(limit, MAX_ROWS),
     };
     Db_begin_reading(reader->db);
-    Counters_load(&walk.counters, reader->db);
+    walk.counters = Counters_read(Counters_query(reader->db));
     bool at_end = step(&walk);
     bool read = Db_end_reading(reader->db, error);
     cursor->at_end = read && at_end;
