@@ -255,7 +255,7 @@ bool Robots_allow(const Robots *robots, const char *target) {
     if (!robots->rules->len || strcmp(target, "/robots.txt") == 0)
         return true;
     size_t length = strlen(target);
-    g_autofree char *text = g_malloc(3 * length + 1);
+    char *text = g_malloc(3 * length + 1);
     length = (size_t)(append_comparable(text, target, target + length, false) - text);
 
     const Rule *best = NULL;
@@ -265,6 +265,7 @@ bool Robots_allow(const Robots *robots, const char *target) {
         if (precedence(rule) > precedence(best) && matches(rule, text, text + length))
             best = rule;
     }
+    g_free(text);
     return !best || best->allow;
 }
 

@@ -141,7 +141,10 @@ static bool is_text(const char *bytes, size_t length) {
     for (size_t i = 0; i < MIN(length, (size_t)1024); i++)
         if ((unsigned char)bytes[i] < ' ' && !g_ascii_isspace(bytes[i]) && bytes[i] != '\x1B')
             return false;
-    return length >= 256 || g_utf8_validate_len(bytes, length, NULL);
+    // Long text may be in another charset, but does not start as a stored block's header does.
+    const char *valid_end = NULL;
+    return g_utf8_validate_len(bytes, MIN(length, (size_t)256), &valid_end) ||
+           (length >= 256 && valid_end - bytes >= 4);
 }
 
 static Reason restart(Stream *stream, const Stream *start, Reason (*undo)(Stream *)) {
@@ -169,7 +172,9 @@ static Reason undo_layer(Coding label, size_t most, const char **body, size_t *l
         return REASON_NONE;
     *body = out->str;
     *length = out->len;
-    return reason;
+    // Many a first byte is by chance an empty stream, with all the rest as its stray bytes.
+    return reason == REASON_NONE && !has_magic && !out->len && stream.in_left ? REASON_DECODE
+                                                                              : reason;
 }
 
 static Coding coding_named(const char *name, size_t length) {

@@ -77,8 +77,8 @@ static void labels_may_be_stacked_meaningless_or_untrue(void **state G_GNUC_UNUS
         check(labels[i], zstd, PLENTY, REASON_NONE, page);
         check(labels[i], empty, PLENTY, REASON_NONE, empty);
         // Some first bytes are a whole, empty Brotli stream.
-        for (char first = ' '; first <= '~'; first++) {
-            g_autoptr(GString) text = g_string_prepend_c(new_page(3), first);
+        for (int first = ' '; first <= '~'; first++) {
+            g_autoptr(GString) text = g_string_prepend_c(new_page(3), (char)first);
             check(labels[i], text, PLENTY, REASON_NONE, text);
         }
     }
@@ -95,6 +95,19 @@ static void damage_is_noticed(void **state G_GNUC_UNUSED) {
     check("gzip", sent, PLENTY, REASON_DECODE, NULL);
     check("gzip", g_string_assign(sent, "\x07\x01\x02 neither text nor a stream"), PLENTY,
           REASON_DECODE, NULL);
+}
+
+static void stray_bytes_do_not_excuse_a_stream_of_nothing(void **state G_GNUC_UNUSED) {
+    g_autoptr(GString) brotli = g_string_new(";\x01\x02 an image that was never compressed");
+    g_autoptr(GString) deflate = g_string_new("\x03\x04\x01 likewise");
+    deflate->str[1] = 0;
+    check("br", brotli, PLENTY, REASON_DECODE, NULL);
+    check("deflate", deflate, PLENTY, REASON_DECODE, NULL);
+}
+
+static void a_cut_off_stream_of_stored_text_is_not_text(void **state G_GNUC_UNUSED) {
+    g_autoptr(GString) sent = g_string_prepend(new_page(50), "\x8B\x7F\xA0");
+    check("br", sent, PLENTY, REASON_INCOMPLETE, NULL);
 }
 
 static void a_bomb_stops_at_the_limit(void **state G_GNUC_UNUSED) {
@@ -154,6 +167,8 @@ int main(void) {
         cmocka_unit_test(members_and_frames_are_joined),
         cmocka_unit_test(labels_may_be_stacked_meaningless_or_untrue),
         cmocka_unit_test(damage_is_noticed),
+        cmocka_unit_test(stray_bytes_do_not_excuse_a_stream_of_nothing),
+        cmocka_unit_test(a_cut_off_stream_of_stored_text_is_not_text),
         cmocka_unit_test(a_bomb_stops_at_the_limit),
         cmocka_unit_test(private_addresses_in_every_spelling),
         cmocka_unit_test(their_neighbours_are_public),

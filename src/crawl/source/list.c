@@ -162,9 +162,8 @@ static void read_table_row(List *list) {
     } else if (kind == CELL_TEXT) {
         g_autofree char *text = g_strdup_printf("skipped: no URL in column %d", list->column + 1);
         warn(list, list->line.number, text);
-    } else if (!overflows(list)) {
-        take(list, kind);
-    } else if ((guint)list->column + 1 == list->width && read_to_line_end(list) == kind) {
+    } else if (!overflows(list) ||
+               ((guint)list->column + 1 == list->width && read_to_line_end(list) == kind)) {
         take(list, kind);
     } else {
         warn(list, list->line.number,

@@ -144,22 +144,26 @@ static bool read_parts(Pattern *pattern, const char *at, GError **error) {
     return true;
 }
 
-Pattern *Pattern_parse(const char *text, GError **error) {
-    g_autoptr(Pattern) pattern = g_new(Pattern, 1);
-    *pattern = (Pattern){g_array_new(FALSE, FALSE, sizeof(Part)), .count = 1, .is_literal = true};
-    if (!read_parts(pattern, text, error))
-        return NULL;
+static bool count_urls(Pattern *pattern, GError **error) {
     for (guint i = pattern->parts->len; i--;) {
         Part *part = part_at(pattern, i);
-        if (part->count > PATTERN_MOST_URLS / pattern->count) {
-            Error_set(error, ERROR_USAGE, "the pattern makes more than %s URLs" HOW_TO_TURN_OFF,
-                      Format_count(PATTERN_MOST_URLS).text);
-            return NULL;
-        }
+        if (part->count > PATTERN_MOST_URLS / pattern->count)
+            return Error_set(error, ERROR_USAGE,
+                             "the pattern makes more than %s URLs" HOW_TO_TURN_OFF,
+                             Format_count(PATTERN_MOST_URLS).text);
         part->period = pattern->count;
         pattern->count *= part->count;
     }
-    return g_steal_pointer(&pattern);
+    return true;
+}
+
+Pattern *Pattern_parse(const char *text, GError **error) {
+    Pattern *pattern = g_new(Pattern, 1);
+    *pattern = (Pattern){g_array_new(FALSE, FALSE, sizeof(Part)), .count = 1, .is_literal = true};
+    if (read_parts(pattern, text, error) && count_urls(pattern, error))
+        return pattern;
+    Pattern_free(pattern);
+    return NULL;
 }
 
 void Pattern_free(Pattern *pattern) {
