@@ -1,0 +1,23 @@
+#include "base/thread.h"
+
+#include <glib.h>
+#include <signal.h>
+
+pthread_t Thread_start(const char *name, void *(*run)(void *data), void *data) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    int fault = pthread_create(&thread, NULL, run, data);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (fault)
+        g_error("cannot start a thread: %s", g_strerror(fault));
+    pthread_setname_np(thread, name);
+    return thread;
+}
+
+void Thread_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, Micros deadline) {
+    struct timespec until = {(time_t)(deadline / SECOND), (long)(deadline % SECOND * 1000)};
+    pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until);
+}

@@ -1,0 +1,99 @@
+// One URL on its way from the store's queue to its record, across hops and attempts. It belongs to
+// the network thread, but for the time that a worker reads its answer.
+#pragma once
+
+#include "crawl/attempt.h"
+
+typedef struct Host Host;
+typedef struct Watch Watch;
+
+typedef enum { TASK_PAGE, TASK_SITEMAP, TASK_ROBOTS, TASK_PROBE } TaskKind;
+
+// Only Scheduler_move changes it.
+typedef enum {
+    TASK_LOOSE,   // new or done: the scheduler does not hold it
+    TASK_READY,   // in its host's queue
+    TASK_WAITING, // for `due`
+    TASK_ACTIVE,  // on the wire, in a slot
+    TASK_BUSY,    // its answer is being read, or its redirect looked up
+    TASK_BARRED,  // robots.txt does not let it go
+    TASK_DOUBTED, // it ended badly, but that may be the host's fault
+    TASK_STATE_COUNT
+} TaskState;
+
+// What an answer says about the health of its host.
+typedef enum {
+    SYMPTOM_NONE,
+    SYMPTOM_GOOD,
+    SYMPTOM_LURED,   // redirected, perhaps to a login form
+    SYMPTOM_REFUSED, // 401, 403, 429, 5xx, or a page without what --require asks for
+    SYMPTOM_NETWORK,
+} Symptom;
+
+typedef enum {
+    WITHDRAW_NONE,
+    WITHDRAW_CANCEL, // it fails as cancelled
+    WITHDRAW_DROP,   // it leaves the crawl without a record
+    WITHDRAW_VOID,   // it is no longer this process's to fetch
+} Withdrawal;
+
+typedef struct {
+    Watch *watch; // NULL unless it is a suspect
+    GList link;
+    Symptom symptom;
+    Micros since;
+    uint32_t attempts; // to refund if the host was at fault
+    uint32_t streak;   // the last one that counted it
+} Suspicion;
+
+typedef struct Task {
+    TaskKind kind;
+    TaskState state;
+    GList link;
+    Claim *claim; // its id is 0 for robots.txt and probes
+    Host *home;   // of the claim
+    Host *host;   // of this hop
+
+    char *hop;          // NULL until it is redirected
+    GString *redirects; // likewise; as in Record
+    uint32_t hops;
+    bool trusted;   // this hop may be at a private address
+    bool submits;   // this hop uses the user's method and body
+    bool submitted; // the first hop did
+    bool cleared;   // robots.txt allows this hop
+    bool continues; // the next request is part of the same attempt
+    bool counted;   // towards --max-pages
+    bool http1_only;
+    Withdrawal withdrawal; // asked for while it was busy
+    size_t expected;       // body bytes to have room for
+
+    uint32_t attempts;
+    Micros elapsed; // of this attempt's hops
+    Micros due;
+    GSequenceIter *timer;
+    Suspicion suspicion;
+    Watch *tests;      // the watch that a probe reports to
+    char *must_end_at; // for a probe to work
+
+    struct Transfer *transfer;
+    Attempt *attempt; // the latest
+    Harvest harvest;
+} Task;
+
+// Takes the claim.
+Task *Task_for_claim(Claim *claim, Host *host, bool submits);
+Task *Task_for_chore(TaskKind kind, const char *url, Host *host, bool trusted);
+void Task_free(Task *task);
+
+const char *Task_url(const Task *task); // of this hop
+bool Task_is_chore(const Task *task);
+
+// Makes a blank attempt the latest.
+Attempt *Task_new_attempt(Task *task);
+// Whether it may be sent again without the risk of doing something twice.
+bool Task_is_repeatable(const Task *task);
+
+// Notes the latest attempt's redirect and aims at its target. The caller moves it to that host.
+void Task_follow(Task *task);
+// Aims at the claim's own URL again.
+void Task_rewind(Task *task);

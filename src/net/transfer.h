@@ -1,0 +1,36 @@
+// A libcurl handle that is used for one request after another, and the callbacks that fill each
+// Response. Private to net/.
+#pragma once
+
+#include "net/poller.h"
+#include "net/profile.h"
+#include "net/response.h"
+
+typedef struct Transfer {
+    CURL *easy;
+    Profile *profile;
+    Poller *poller;
+    unsigned shape; // what Profile_shape last set, so that it need not be set again
+    struct curl_slist *own_headers;
+    char detail[CURL_ERROR_SIZE];
+
+    // Of the present request.
+    struct Lane *lane;
+    GList link;
+    void *owner;
+    Response *response;
+    BodyWish wish;
+    size_t most;
+    int port;
+    bool https, may_be_private, name_private, repeatable;
+    bool refused_private, proxied, lacked_descriptor;
+    bool headers_done;
+    bool satisfied; // has all that is wanted, so that an error from here on is no fault
+} Transfer;
+
+Transfer *Transfer_new(Profile *profile, CURLSH *share, Poller *poller);
+void Transfer_free(Transfer *transfer);
+
+// False if the request ended before it began, with its fault set.
+bool Transfer_begin(Transfer *transfer, const Request *request, Response *response);
+void Transfer_end(Transfer *transfer, CURLcode code);
