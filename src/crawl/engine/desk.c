@@ -59,9 +59,9 @@ static void answer(void *data, void *context) {
     Engine *engine = desk->engine;
     call->succeeded = true;
     if (call->query)
-        call->snapshot = View_snapshot(engine, call->query);
+        call->snapshot = Portray_snapshot(engine, call->query);
     else if (call->command)
-        call->succeeded = Steer_command(engine, call->command, call->reply, call->error);
+        call->succeeded = Engine_obey(engine, call->command, call->reply, call->error);
     else if (call->failure)
         Engine_fail(engine, g_error_copy(call->failure));
     else

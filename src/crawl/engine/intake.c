@@ -135,7 +135,7 @@ static void take_command(Engine *engine, const char *json) {
     g_autofree char *reply = NULL;
     Command command;
     if (!Command_from_json(&command, json, strings, &error) ||
-        !Steer_command(engine, &command, &reply, &error))
+        !Engine_obey(engine, &command, &reply, &error))
         Log_write(LOG_WARNING, NULL, "a command was refused: %s", error->message);
 }
 

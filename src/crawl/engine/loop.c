@@ -79,7 +79,7 @@ static void consider_giving_up(Engine *engine, Micros now) {
     Micros patience = engine->rules->settings->give_up;
     if (!stuck || now - engine->stuck_since < patience)
         return;
-    g_autofree char *why = View_why(engine, stuck, now);
+    g_autofree char *why = Portray_why(engine, stuck, now);
     Engine_fail(engine,
                 g_error_new(CRAWLTOP_ERROR, ERROR_FAILURE, "gave up waiting for %s after %s. %s",
                             stuck->name, Format_span(patience).text, why ? why : ""));
@@ -87,7 +87,7 @@ static void consider_giving_up(Engine *engine, Micros now) {
 
 static void publish(Engine *engine) {
     SnapshotQuery query = {.parts = WITH_REQUESTS | WITH_HOSTS | WITH_LOG | WITH_SETTINGS};
-    g_autoptr(Snapshot) snapshot = View_snapshot(engine, &query);
+    g_autoptr(Snapshot) snapshot = Portray_snapshot(engine, &query);
     Keeper_order(engine->keeper, Order_publish(Snapshot_to_json(snapshot)));
 }
 

@@ -36,7 +36,7 @@ static void adopt_rules(Engine *engine, Rules *rules, const char *name) {
         Judge_probe_now(&engine->judge, now);
 }
 
-bool Steer_set(Engine *engine, const char *name, const char *value, char **reply, GError **error) {
+bool Engine_set(Engine *engine, const char *name, const char *value, char **reply, GError **error) {
     const Option *option = Option_find(name);
     if (option && !Option_is(option, TRAIT_LIVE))
         return Error_set(error, ERROR_USAGE, "--%s cannot change while the crawl runs", name);

@@ -149,8 +149,8 @@ bool Revising_is_idle(const Engine *engine);
 void Revising_stop(Engine *engine);
 
 // steer.c, set.c
-bool Steer_command(Engine *engine, const Command *command, char **reply, GError **error);
-bool Steer_set(Engine *engine, const char *name, const char *value, char **reply, GError **error);
+bool Engine_obey(Engine *engine, const Command *command, char **reply, GError **error);
+bool Engine_set(Engine *engine, const char *name, const char *value, char **reply, GError **error);
 
 // desk.c
 void Desk_init(Desk *desk, Engine *engine);
@@ -158,10 +158,10 @@ void Desk_answer(Desk *desk);
 void Desk_close(Desk *desk);
 void Desk_clear(Desk *desk);
 
-// view*.c: snapshots
-Snapshot *View_snapshot(Engine *engine, const SnapshotQuery *query);
-void View_requests(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now);
-void View_holds(Engine *engine, Snapshot *snapshot, Micros now);
-void View_hosts(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now);
+// portray*.c: snapshots
+Snapshot *Portray_snapshot(Engine *engine, const SnapshotQuery *query);
+void Portray_requests(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now);
+void Portray_holds(Engine *engine, Snapshot *snapshot, Micros now);
+void Portray_hosts(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now);
 // A new sentence on why a host waits, or NULL.
-char *View_why(const Engine *engine, const Host *host, Micros now);
+char *Portray_why(const Engine *engine, const Host *host, Micros now);

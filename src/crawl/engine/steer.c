@@ -96,7 +96,7 @@ static bool exclude(Engine *engine, const char *expression, char **reply, GError
     if (!*expression)
         return Error_set(error, ERROR_USAGE, "exclude: the expression is empty");
     g_autofree char *set_reply = NULL;
-    if (!Steer_set(engine, "exclude", expression, &set_reply, error))
+    if (!Engine_set(engine, "exclude", expression, &set_reply, error))
         return false;
     GRegex *pattern = Filter_compile(expression, NULL);
     Micros now = g_get_monotonic_time();
@@ -162,7 +162,7 @@ static bool obey(Engine *engine, const Command *command, char **reply, GError **
         Log_write(LOG_INFO, NULL, "%s", engine->paused ? "paused" : "resumed");
         return true;
     case COMMAND_SET:
-        return Steer_set(engine, words[0], words[1] ? words[1] : "", reply, error);
+        return Engine_set(engine, words[0], words[1] ? words[1] : "", reply, error);
     case COMMAND_RETRY:
         return retry(engine, command, reply, error);
     case COMMAND_ADD:
@@ -179,7 +179,7 @@ static bool obey(Engine *engine, const Command *command, char **reply, GError **
     }
 }
 
-bool Steer_command(Engine *engine, const Command *command, char **reply, GError **error) {
+bool Engine_obey(Engine *engine, const Command *command, char **reply, GError **error) {
     uint64_t last_order = engine->last_order;
     bool obeyed = obey(engine, command, reply, error);
     // The very next snapshot must not say FINISHED over work that the store has yet to hear of.

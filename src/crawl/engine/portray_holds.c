@@ -18,7 +18,7 @@ static char *why_backoff(const Host *host, Micros now) {
     return g_strdup("Its URLs are waiting for their next attempt");
 }
 
-char *View_why(const Engine *engine, const Host *host, Micros now) {
+char *Portray_why(const Engine *engine, const Host *host, Micros now) {
     const Scheduler *scheduler = &engine->scheduler;
     if (host->watch.state == WATCH_HELD && !host->held)
         return why_outage(engine, host);
@@ -100,7 +100,7 @@ static Hold main_hold(const Engine *engine, const Snapshot *snapshot) {
     return most;
 }
 
-void View_holds(Engine *engine, Snapshot *snapshot, Micros now) {
+void Portray_holds(Engine *engine, Snapshot *snapshot, Micros now) {
     Holder holders[HOLD_COUNT] = {{0}};
     GHashTableIter hosts;
     g_hash_table_iter_init(&hosts, engine->scheduler.hosts);

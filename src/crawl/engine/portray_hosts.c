@@ -15,7 +15,7 @@ static Micros hold_left(const Host *host, Micros now) {
 
 static HostView view_of(Engine *engine, const Host *host, Snapshot *snapshot, Micros now) {
     const Scheduler *scheduler = &engine->scheduler;
-    g_autofree char *why = View_why(engine, host, now);
+    g_autofree char *why = Portray_why(engine, host, now);
     g_autofree char *sentence = why ? g_strconcat(why, ".", NULL) : NULL;
     HostView view = {
         .name = Snapshot_keep(snapshot, host->name),
@@ -78,7 +78,7 @@ static bool is_shown(const Host *host, const SnapshotQuery *query) {
            (!query->host_filter || strcasestr(host->name, query->host_filter));
 }
 
-void View_hosts(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now) {
+void Portray_hosts(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now) {
     GHashTable *table = engine->scheduler.hosts;
     snapshot->host_count = g_hash_table_size(engine->hosts_by_id);
     Host *named = query->host ? g_hash_table_lookup(table, query->host) : NULL;

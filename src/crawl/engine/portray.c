@@ -18,7 +18,7 @@ static uint64_t expected_total(const Engine *engine, const Totals *totals) {
     return engine->rules->stored_depth == 0 || engine->finished ? known : 0;
 }
 
-Snapshot *View_snapshot(Engine *engine, const SnapshotQuery *query) {
+Snapshot *Portray_snapshot(Engine *engine, const SnapshotQuery *query) {
     Micros now = g_get_monotonic_time();
     const Scheduler *scheduler = &engine->scheduler;
     const Settings *settings = engine->rules->settings;
@@ -35,9 +35,9 @@ Snapshot *View_snapshot(Engine *engine, const SnapshotQuery *query) {
     snapshot->notice =
         Snapshot_keep(snapshot, engine->store_trouble ? engine->store_trouble : engine->notice);
     Stats_describe(&engine->stats, snapshot, now);
-    View_requests(engine, query, snapshot, now);
-    View_holds(engine, snapshot, now);
-    View_hosts(engine, query, snapshot, now);
+    Portray_requests(engine, query, snapshot, now);
+    Portray_holds(engine, snapshot, now);
+    Portray_hosts(engine, query, snapshot, now);
     if (query->parts & WITH_LOG)
         Snapshot_add_log(snapshot, query->log_after);
     if (query->parts & WITH_SETTINGS) {

@@ -95,7 +95,7 @@ static void add_retrying(void *data, void *context) {
     add_row(viewing, viewing->snapshot->retrying, task->attempt, task);
 }
 
-void View_requests(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now) {
+void Portray_requests(Engine *engine, const SnapshotQuery *query, Snapshot *snapshot, Micros now) {
     Viewing viewing = {engine, query, snapshot, now};
     for (const GList *link = engine->scheduler.in_state[TASK_ACTIVE].head; link;
          link = link->next) {
