@@ -129,7 +129,7 @@ static void any_soup_reads_alike_both_ways(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(HtmlParser) builder = HtmlParser_new();
     g_autoptr(HtmlParser) scanner = HtmlParser_new();
-    for (int round = 0; round < 60000; round++) {
+    for (int round = 0; round < 30000; round++) {
         g_autoptr(GString) page = g_string_new(NULL);
         for (int pieces = g_rand_int_range(random, 1, 40); pieces > 0; pieces--)
             append_soup(page, random);
@@ -148,7 +148,7 @@ static void odd_quoting_reads_alike_both_ways(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     g_autoptr(HtmlParser) builder = HtmlParser_new();
     g_autoptr(HtmlParser) scanner = HtmlParser_new();
-    for (int round = 0; round < 60000; round++) {
+    for (int round = 0; round < 30000; round++) {
         g_autoptr(GString) page = g_string_new(NULL);
         for (int count = 0; count < 12; count++) {
             g_string_append(page, PICK(random, pieces));

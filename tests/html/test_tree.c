@@ -91,8 +91,8 @@ static void ancestors_that_were_closed_count_as_levels(G_GNUC_UNUSED void **stat
               "count((//form)[3000]/ancestor::*)", "512");
 }
 
-// Done by the letter of the standard, each of these takes quadratic time or memory, and this
-// program would pass its time limit.
+// Done by the letter of the standard, each of these takes some 10^10 steps: together, more than
+// this program's time limit allows under a sanitizer.
 static void hostile_pages_finish(G_GNUC_UNUSED void **state) {
     enum { MANY = 200000 };
     const char *many = "200000";

@@ -23,7 +23,7 @@ static Formatting *last(const Builder *builder) {
 }
 
 static void append(Builder *builder, Formatting entry) {
-    if (builder->formatting_count == builder->formatting_capacity)
+    if (!builder->formatting || builder->formatting_count == builder->formatting_capacity)
         builder->formatting = Arena_grow(builder->arena, builder->formatting,
                                          &builder->formatting_capacity, sizeof entry);
     builder->formatting[builder->formatting_count++] = entry;
