@@ -95,6 +95,11 @@ const char *Phrase_path(const char *url) {
     return host + strcspn(host, "/");
 }
 
+bool Phrase_same_host(const char *url, const char *other) {
+    const char *host = Phrase_host(url);
+    return strncmp(host, Phrase_host(other), (size_t)(Phrase_path(url) - host) + 1) == 0;
+}
+
 static void add_dash(Line *line) {
     Line_add(line, ROLE_DIM, "-");
 }
@@ -109,9 +114,8 @@ void Phrase_url_beside(Line *line, const char *url, const char *beside) {
         return;
     }
     const char *host = Phrase_host(url), *path = Phrase_path(url);
-    size_t length = (size_t)(path - host);
-    if (!beside || strncmp(host, Phrase_host(beside), length + 1) != 0)
-        Line_add_bytes(line, ROLE_HOST, host, length);
+    if (!beside || !Phrase_same_host(url, beside))
+        Line_add_bytes(line, ROLE_HOST, host, (size_t)(path - host));
     Line_add(line, ROLE_TEXT, path);
 }
 

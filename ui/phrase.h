@@ -25,6 +25,7 @@ Role Phrase_status_role(int status);
 // A clean URL from its host on, and from its path on.
 const char *Phrase_host(const char *url);
 const char *Phrase_path(const char *url);
+bool Phrase_same_host(const char *url, const char *other);
 // Each adds a dash for what is missing: NULL, a negative span, or zero.
 void Phrase_url(Line *line, const char *url); // without its scheme
 // Without its host too, if that is the host of `beside`.

@@ -42,6 +42,10 @@ void Navigate_back(Board *board) {
         board->top->focus = 0;
 }
 
+bool Navigate_is_visiting(const Board *board) {
+    return board->target.visiting;
+}
+
 void Navigate_quit(Board *board) {
     g_clear_pointer(&board->prompt, Prompt_free);
     if (board->leaving)

@@ -8,6 +8,7 @@ bool Navigate_has_panes(const Board *board);
 void Navigate_pane(Board *board, int step);
 bool Navigate_can_go_back(const Board *board);
 void Navigate_back(Board *board);
+bool Navigate_is_visiting(const Board *board);
 void Navigate_quit(Board *board);
 
 void Navigate_move(Board *board, int motion);

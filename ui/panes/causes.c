@@ -4,7 +4,6 @@
 #include "ui/phrase.h"
 #include "ui/work/listing.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { URLS, CAUSE, WHERE, RETRY, FINAL, LAST };
@@ -21,9 +20,9 @@ static const Column COLUMNS[] = {
 
 typedef struct {
     Pane pane;
-    Listing stored;    // CauseGroup
-    GArray *causes;    // Cause
-    GHashTable *hosts; // the names, for causes that no stored failure has
+    Listing stored;      // CauseGroup
+    GArray *causes;      // Cause
+    GStringChunk *hosts; // the names, for causes that no stored failure has
 } CausesPane;
 
 static void copy_group(const CauseGroup *group, void *rows) {
@@ -51,14 +50,14 @@ static void init(Pane *pane) {
     CausesPane *self = (CausesPane *)pane;
     Listing_init(&self->stored, &pane->board->watch, read_groups, free_group);
     self->causes = g_array_new(FALSE, FALSE, sizeof(Cause));
-    self->hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->hosts = g_string_chunk_new(256);
 }
 
 static void clear(Pane *pane) {
     CausesPane *self = (CausesPane *)pane;
     Listing_clear(&self->stored);
     g_array_unref(self->causes);
-    g_hash_table_unref(self->hosts);
+    g_string_chunk_free(self->hosts);
 }
 
 bool Cause_covers(const Cause *cause, const RequestView *request) {
@@ -85,19 +84,11 @@ static void add_retrying(CausesPane *self, const RequestView *request) {
     Cause *cause = cause_of(self, request);
     cause->retrying++;
     cause->ago = MIN(cause->ago, request->ago);
-    if (cause->final > 0 || !request->url)
-        return;
-    // A line break parts the host from the cause that it is counted for.
-    const char *host = Phrase_host(request->url);
-    char *key = g_strdup_printf("%" PRIx64 "\n%.*s", Cause_identity(cause),
-                                (int)(Phrase_path(host) - host), host);
-    if (g_hash_table_contains(self->hosts, key)) {
-        g_free(key);
-        return;
-    }
-    g_hash_table_add(self->hosts, key);
-    if (cause->host_count++ == 0)
-        cause->host = strchr(key, '\n') + 1;
+    const char *host = Phrase_host(request->url ? request->url : "");
+    size_t length = (size_t)(Phrase_path(host) - host);
+    if (!cause->host)
+        cause->host = g_string_chunk_insert_len(self->hosts, host, (gssize)length);
+    cause->also_elsewhere |= strncmp(cause->host, host, length) != 0 || cause->host[length];
 }
 
 static bool passes(const Pane *pane, const Cause *cause) {
@@ -111,13 +102,15 @@ static void gather(Pane *pane) {
     CausesPane *self = (CausesPane *)pane;
     Listing_ask(&self->stored, &(RecordQuery){0}, SIZE_MAX);
     g_array_set_size(self->causes, 0);
-    g_hash_table_remove_all(self->hosts);
+    g_string_chunk_clear(self->hosts);
+    if (!self->stored.is_complete && !self->stored.fault)
+        return; // or the selection would settle on a lesser cause
     for (guint i = 0; i < self->stored.rows->len; i++) {
         const CauseGroup *group = self->stored.rows->pdata[i];
         Cause cause = {{group->reason, group->status, group->cause, NULL},
                        .final = group->count,
                        .host = group->host,
-                       .host_count = group->host_count,
+                       .also_elsewhere = group->host_count < group->count,
                        .ago = pane->board->watch.shown_at - group->last_at};
         g_array_append_val(self->causes, cause);
     }
@@ -140,8 +133,7 @@ static void show(const Cell *cell, Line *line) {
         break;
     case WHERE:
         Line_add(line, ROLE_HOST, cause->host);
-        if (cause->host_count > 1)
-            Line_printf(line, ROLE_DIM, " +%s", Format_count(cause->host_count - 1).text);
+        Line_add(line, ROLE_DIM, cause->also_elsewhere ? " etc." : NULL);
         break;
     case RETRY:
         Phrase_figure(line, ROLE_WARNING, cause->retrying);

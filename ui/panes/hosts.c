@@ -3,16 +3,18 @@
 #include "ui/actions/steer.h"
 #include "ui/panes/panes.h"
 #include "ui/phrase.h"
+#include "ui/widgets/chart.h"
 
 #include <string.h>
 
-enum { NAME, STATE, BUSY, QUEUE, OK, FAILED, SKIPPED, RATE, LIMIT, MEDIAN };
+enum { NAME, STATE, BUSY, QUEUE, SHARE, OK, FAILED, SKIPPED, RATE, LIMIT, MEDIAN };
 
 static const Column COLUMNS[] = {
     [NAME] = {"HOST", -1, ALIGN_PATH, SORT_RISING, 0},
     [STATE] = {"STATE", 12, ALIGN_LEFT, SORT_FALLING, 0},
     [BUSY] = {"BUSY", 5, ALIGN_RIGHT, SORT_FALLING, 0},
     [QUEUE] = {"QUEUE", 7, ALIGN_RIGHT, SORT_FALLING, 0},
+    [SHARE] = {"SHARE", 12, ALIGN_LEFT, SORT_NEVER, 120},
     [OK] = {"OK", 7, ALIGN_RIGHT, SORT_FALLING, 0},
     [FAILED] = {"FAIL", 5, ALIGN_RIGHT, SORT_FALLING, 58},
     [SKIPPED] = {"SKIP", 7, ALIGN_RIGHT, SORT_FALLING, 100},
@@ -47,6 +49,7 @@ static void show_state(Line *line, const HostView *host) {
 
 static void show(const Cell *cell, Line *line) {
     const HostView *host = cell->row;
+    const Pane *pane = cell->context;
     switch (cell->column) {
     case NAME:
         Line_add(line, ROLE_HOST, host->name);
@@ -57,6 +60,11 @@ static void show(const Cell *cell, Line *line) {
     case BUSY:
         Line_printf(line, host->active ? ROLE_TEXT : ROLE_DIM,
                     host->cap && host->cap < 100 ? "%u/%u" : "%u", host->active, host->cap);
+        break;
+    case SHARE:
+        Chart_meter(line, Phrase_hold_role(host->hold),
+                    (double)host->queued / (double)MAX(Board_crawl(pane->board)->totals.queued, 1),
+                    cell->width);
         break;
     case RATE:
         Line_add(line, host->per_second > 0 ? ROLE_TEXT : ROLE_DIM,

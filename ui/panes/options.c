@@ -9,8 +9,8 @@ enum { NAME, VALUE, SUMMARY };
 
 static const Column COLUMNS[] = {
     [NAME] = {"OPTION", 14, ALIGN_LEFT, SORT_RISING, 0},
-    [VALUE] = {"VALUE", -2, ALIGN_LEFT, SORT_NEVER, 0},
-    [SUMMARY] = {"MEANING", -3, ALIGN_LEFT, SORT_NEVER, 70},
+    [VALUE] = {"VALUE", -1, ALIGN_LEFT, SORT_NEVER, 0},
+    [SUMMARY] = {"MEANING", -2, ALIGN_LEFT, SORT_NEVER, 70},
     {0},
 };
 
@@ -39,7 +39,7 @@ void Options_show_value(Line *line, const Board *board, const Option *option) {
     if (Option_is(option, TRAIT_SECRET))
         add_secrets(line, &board->watch, option);
     if (line->count == 0)
-        Line_add(line, ROLE_DIM, option->automatic ? option->automatic : "-");
+        Line_add(line, ROLE_DIM, option->automatic ? "auto" : "-");
 }
 
 static void show(const Cell *cell, Line *line) {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { ROOMY_WIDTH = 100 };
+
 Pane *Pane_new(const PaneKind *kind, Board *board) {
     Pane *pane = g_malloc0(MAX(kind->size, sizeof(Pane)));
     *pane = (Pane){.kind = kind, .board = board, .filter = g_string_new(NULL)};
@@ -33,6 +35,7 @@ void Pane_draw(Pane *pane, Rect area) {
         return;
     bool focused = pane == Board_pane(pane->board);
     pane->table.width = area.width;
+    pane->table.gap = area.width >= ROOMY_WIDTH && !pane->kind->dense ? 2 : 1;
     if (pane->kind->fit)
         pane->kind->fit(pane, area.width);
     Line title = {0}, note = {0};

@@ -14,6 +14,7 @@ typedef struct {
     TableKind table; // a cell's context is the pane
     KeyScope keys;
     unsigned parts; // of snapshots, that it shows
+    bool dense;     // its columns stay close together on a wide screen
     size_t size;    // of a larger struct that starts with the Pane, or 0
     void (*init)(Pane *pane);
     void (*clear)(Pane *pane);

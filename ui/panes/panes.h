@@ -30,8 +30,8 @@ int Workers_height(const Pane *pane, int most);
 typedef struct {
     FailureFilter alike;
     uint64_t final, retrying;
-    const char *host;
-    uint64_t host_count;
+    const char *host; // the one with the most
+    bool also_elsewhere;
     Micros ago;
 } Cause;
 
@@ -53,6 +53,8 @@ bool Results_has_field(const Board *board);
 const char *Results_field(const Board *board);
 void Results_choose_field(Board *board, int step);
 void Results_remove_field(Board *board);
+// Whether the Items' URLs can do without their host.
+bool Results_share_a_host(const GPtrArray *items);
 // Adds a field's value, or says that it is missing.
 void Results_show_value(Line *line, const char *text);
 

@@ -9,9 +9,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { PAGE, FIRST_FIELD, MOST_FIELDS = TABLE_MOST_COLUMNS - FIRST_FIELD - 1 };
+enum { PAGE, FIRST_FIELD, MOST_FIELDS = TABLE_MOST_COLUMNS - FIRST_FIELD - 2 };
 enum { TITLE = FIRST_FIELD, TYPE, SIZE, TIME };
-enum { ROWS_MEASURED = 200, NARROWEST_PAGE = 22, WIDEST_FIELD = 60, SQUEEZED_FIELD = 14 };
+enum { GAP = 2, ROWS_MEASURED = 200, NARROWEST_PAGE = 22, WIDEST_FIELD = 60, SQUEEZED_FIELD = 14 };
 
 static const Column WITHOUT_FIELDS[] = {
     [PAGE] = {"PAGE", -1, ALIGN_PATH, SORT_RISING, 0},
@@ -28,11 +28,13 @@ typedef struct {
     GPtrArray *names; // of the fields
     Column columns[TABLE_MOST_COLUMNS];
     int chosen, first_shown; // fields
+    bool one_host;
 } RecordsPane;
 
 static void init(Pane *pane) {
     RecordsPane *self = (RecordsPane *)pane;
     Listing_init(&self->stored, &pane->board->watch, Item_read, Item_free);
+
     self->names = g_ptr_array_new_with_free_func(g_free);
 }
 
@@ -60,7 +62,8 @@ static void follow_fields(RecordsPane *self) {
         self->columns[FIRST_FIELD + i] =
             (Column){self->names->pdata[i], -1, ALIGN_LEFT, SORT_RISING, 0};
     }
-    self->columns[FIRST_FIELD + count] = (Column){0};
+    self->columns[FIRST_FIELD + count] = (Column){"TITLE", -1, ALIGN_LEFT, SORT_NEVER, 0};
+    self->columns[FIRST_FIELD + count + 1] = (Column){0};
     self->chosen = MAX(MIN(self->chosen, (int)count - 1), 0);
     table->columns = count ? self->columns : WITHOUT_FIELDS;
     table->marked = count ? FIRST_FIELD + self->chosen : UNSORTED;
@@ -80,6 +83,14 @@ void Results_show_value(Line *line, const char *text) {
     Line_add(line, text ? ROLE_TEXT : ROLE_WARNING, text ? text : "MISSING");
 }
 
+bool Results_share_a_host(const GPtrArray *items) {
+    for (guint i = 1; i < items->len; i++)
+        if (!Phrase_same_host(((const Item *)items->pdata[0])->record.url,
+                              ((const Item *)items->pdata[i])->record.url))
+            return false;
+    return true;
+}
+
 // Gives a field's column the width of its content, and aligns numbers right.
 static void measure(const RecordsPane *self, Column *column) {
     const GPtrArray *items = self->stored.rows;
@@ -91,13 +102,22 @@ static void measure(const RecordsPane *self, Column *column) {
         column->width = MAX(column->width, MIN(Line_measure(value->text), WIDEST_FIELD));
         column->align = value->is_number ? ALIGN_RIGHT : ALIGN_LEFT;
     }
-    column->width++;
+}
+
+static int measure_pages(const RecordsPane *self) {
+    const GPtrArray *items = self->stored.rows;
+    size_t longest = strlen("PAGE ");
+    for (guint i = 0; i < MIN(items->len, ROWS_MEASURED); i++) {
+        const char *url = ((const Item *)items->pdata[i])->record.url;
+        longest = MAX(longest, strlen(self->one_host ? Phrase_path(url) : Phrase_host(url)));
+    }
+    return (int)MIN(longest, LINE_MOST_GLYPHS);
 }
 
 static int width_of(const Column *fields, int first, int end, int widest) {
     int sum = 0;
     for (int i = first; i < end; i++)
-        sum += 1 + MIN(fields[i].width, widest);
+        sum += GAP + MIN(fields[i].width, widest);
     return sum;
 }
 
@@ -105,7 +125,10 @@ static int width_of(const Column *fields, int first, int end, int widest) {
 static void fit(Pane *pane, int width) {
     RecordsPane *self = (RecordsPane *)pane;
     Column *fields = self->columns + FIRST_FIELD;
-    int count = (int)self->names->len, room = width - 2 - MAX(NARROWEST_PAGE, width / 4);
+    pane->table.gap = GAP;
+    self->one_host = Results_share_a_host(self->stored.rows);
+    int count = (int)self->names->len, pages = measure_pages(self);
+    int room = width - 2 - MIN(pages, MAX(NARROWEST_PAGE, width / 4));
     for (int i = 0; i < count; i++)
         measure(self, &fields[i]);
     int first = MIN(self->first_shown, self->chosen), end = count, widest = WIDEST_FIELD;
@@ -120,6 +143,9 @@ static void fit(Pane *pane, int width) {
         fields[i].needs = i >= first && i < end ? 0 : G_MAXINT;
     }
     self->first_shown = first;
+    int spare = width - 2 - width_of(fields, first, end, widest);
+    self->columns[PAGE].width = MIN(pages, spare);
+    fields[count].needs = spare - pages >= NARROWEST_PAGE ? 0 : G_MAXINT; // the title
 }
 
 static const FieldValue *value_in(const Cell *cell) {
@@ -131,15 +157,16 @@ static void show(const Cell *cell, Line *line) {
     const RecordsPane *self = cell->context;
     const Record *record = &((const Item *)cell->row)->record;
     if (cell->column == PAGE) {
-        Phrase_url_beside(line, record->url,
-                          Board_crawl(self->pane.board)->host_count > 1 ? NULL : record->url);
+        Phrase_url_beside(line, record->url, self->one_host ? record->url : NULL);
+    } else if (self->names->len > 0 && cell->column == FIRST_FIELD + (int)self->names->len) {
+        Line_add(line, ROLE_DIM, record->title);
     } else if (self->names->len > 0) {
         const FieldValue *value = value_in(cell);
         if (value)
             Results_show_value(line, value->text);
         else
             Line_add(line, ROLE_DIM, "-");
-        Line_add(line, ROLE_TEXT, self->columns[cell->column].align == ALIGN_RIGHT ? " " : NULL);
+
     } else if (cell->column == TITLE) {
         Line_add(line, record->title ? ROLE_TEXT : ROLE_DIM, record->title ? record->title : "-");
     } else if (cell->column == TYPE && record->content_type) {

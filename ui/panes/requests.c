@@ -133,6 +133,7 @@ const PaneKind REQUESTS_PANE = {
     .table = {COLUMNS, AGE, .identity = Requests_identity, .show = show, .rank = rank},
     .keys = KEYS_REQUESTS,
     .parts = WITH_REQUESTS,
+    .dense = true,
     .gather = gather,
     .describe = describe,
     .open = Requests_open,

@@ -81,7 +81,7 @@ static void write_glyphs(int x, int y, const Line *line, Role ground) {
 
 static Line shortened(const Line *line, int width, bool keep_end) {
     int end = line->count, end_width = 0;
-    while (keep_end && end_width + line->glyphs[end - 1].width <= width / 2 - 1)
+    while (keep_end && end_width + line->glyphs[end - 1].width < width * 3 / 5)
         end_width += line->glyphs[--end].width;
     Line result = Line_part(line, 0, Line_fitting(line, 0, width - 1 - end_width));
     Line tail = Line_part(line, end, line->count - end);

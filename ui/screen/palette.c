@@ -47,7 +47,8 @@ static Style laid_over(Style top, Style under) {
 
 void Palette_apply(Role role, Role ground) {
     Style style = laid_over(styles[ground], styles[ROLE_TEXT]);
-    if (role != ROLE_TEXT)
+    // What is faint on the screen's background would be lost on a selection's.
+    if (role != ROLE_TEXT && (role != ROLE_DIM || ground != ROLE_SELECTED))
         style = laid_over(styles[role], style);
     bool coloured = style.foreground != COLOUR_DEFAULT || style.background != COLOUR_DEFAULT;
     int pair = coloured ? alloc_pair(style.foreground, style.background) : 0;

@@ -4,20 +4,26 @@
 #include "ui/keys.h"
 #include "ui/widgets/chart.h"
 
-#include <string.h>
-
 enum { LOWEST_RANK = 8, GAP = 2 };
+
+static bool is_for_the_bar(const Board *board, const Binding *binding) {
+    if (board->prompt)
+        return binding->scope >= KEYS_PROMPT;
+    if (binding->traits & BINDING_STEERS && board->watch.latest->state == CRAWL_STOPPED)
+        return false;
+    return binding->bar && !(board->top->under && binding->scope == KEYS_CRAWL);
+}
 
 // Adds nothing if the binding is not for the bar just now.
 static void add_binding(Line *line, const Board *board, const Binding *binding) {
-    bool stopped = board->watch.latest->state == CRAWL_STOPPED;
     Key key;
-    if (!binding->bar || (stopped && binding->traits & BINDING_STEERS) ||
-        (board->prompt && binding->scope < KEYS_PROMPT) || !Keys_reach(board, binding, &key))
+    if (!is_for_the_bar(board, binding) || !Keys_reach(board, binding, &key))
         return;
     const char *text =
         binding->is_on && binding->is_on(board) ? binding->bar_when_on : binding->bar;
-    const char *label = strchr(text, ' ');
+    const char *label = text;
+    while (*label != ' ' || !g_ascii_isalpha(label[1]))
+        label++;
     Line_pad(line, line->count ? line->width + GAP : 0);
     if (g_str_has_prefix(text, key.name))
         Line_add_bytes(line, ROLE_KEY, text, (size_t)(label - text));

@@ -77,6 +77,7 @@ static void draw(View *view, Rect area) {
     const Cause *cause = Errors_cause(view->board);
     int height =
         MIN(Pane_height(view->panes[CAUSES]) + (area.height > 14), MAX(area.height * 2 / 5, 4));
+    view->panes[CAUSES]->table.shows_cursor = true;
     Pane_draw(view->panes[CAUSES], Rect_take_top(&area, height));
     if (!cause)
         return;

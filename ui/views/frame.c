@@ -58,7 +58,7 @@ static void draw_figures_row(Rect row, const Snapshot *crawl, bool wide) {
     if (crawl->slots > 0) {
         Gauges_slots(&slots, crawl);
         int room = Rect_inset(row).width - pages.width - slots.width - 4;
-        if (room >= 4)
+        if (room >= STRIP_CELLS / 2)
             Chart_slots(&slots, crawl->in_phase, crawl->slots,
                         MIN(room, wide ? WIDE_STRIP_CELLS : STRIP_CELLS));
     }

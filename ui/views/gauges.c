@@ -3,8 +3,6 @@
 #include "ui/phrase.h"
 #include "ui/widgets/chart.h"
 
-enum { SCALE_WIDTH = 6 };
-
 void Gauges_state(Line *line, const Board *board) {
     CrawlState state = board->watch.latest->state;
     if (board->watch.frozen)
@@ -77,14 +75,8 @@ void Gauges_draw_rate(Rect row, const Snapshot *crawl) {
     Canvas_row(row, &figures, &chart, ROLE_TEXT);
 }
 
-static void put_scale(Rect row, const char *text) {
-    Line line = {0};
-    Line_printf(&line, ROLE_DIM, "%s ", text);
-    Canvas_put(Rect_take_left(&row, SCALE_WIDTH), &line, ALIGN_RIGHT, ROLE_TEXT);
-}
-
 static void draw_error_marks(Rect row, const Snapshot *crawl) {
-    put_scale(Rect_take_left(&row, SCALE_WIDTH), "err");
+    Chart_label(Rect_take_left(&row, CHART_SCALE_WIDTH), "err");
     Line marks = {0};
     for (int i = HISTORY_SECONDS - row.width; i < HISTORY_SECONDS; i++)
         Line_repeat(&marks, ROLE_BAD, crawl->history[i].errors ? (Symbol){L'▴', 'x'} : SYMBOL_SPACE,
@@ -93,25 +85,17 @@ static void draw_error_marks(Rect row, const Snapshot *crawl) {
 }
 
 void Gauges_draw_throughput(Rect area, const Snapshot *crawl) {
-    int seconds = CLAMP(area.width - SCALE_WIDTH - 1, 0, HISTORY_SECONDS);
+    int seconds = CLAMP(area.width - CHART_SCALE_WIDTH - 1, 0, HISTORY_SECONDS);
     Line title = {0}, note = {0};
     Line_add(&title, ROLE_TITLE, "Throughput ");
     Line_printf(&title, ROLE_HIGH, "%s pages/s", Phrase_rate(crawl->pages_per_second).text);
     Line_printf(&title, ROLE_TEXT, ", %s", Phrase_bandwidth(crawl->bytes_per_second).text);
     Line_printf(&note, ROLE_DIM, "last %ds", seconds);
     area = Canvas_frame(area, &title, &note);
-    area = Rect_take_left(&area, SCALE_WIDTH + seconds);
+    area = Rect_take_left(&area, CHART_SCALE_WIDTH + seconds);
     draw_error_marks(Rect_take_bottom(&area, 1), crawl);
 
     double pages[HISTORY_SECONDS];
     recent_pages(crawl, pages, seconds);
-    double ceiling = Chart_ceiling(pages, seconds);
-    Rect scale = Rect_take_left(&area, SCALE_WIDTH);
-    for (int halves = 2; halves > 0; halves--) {
-        double mark = ceiling * halves / 2;
-        g_autofree char *text =
-            g_strdup_printf(mark >= 1e4 ? "%gk" : "%g", mark >= 1e4 ? mark / 1e3 : mark);
-        put_scale(Rect_take_top(&scale, (area.height + 1) / 2), text);
-    }
-    Chart_bars(area, pages, ceiling);
+    Chart_bars(area, pages, seconds);
 }

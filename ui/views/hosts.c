@@ -6,7 +6,7 @@
 #include "ui/widgets/sheet.h"
 
 enum { HOSTS, WORKERS };
-enum { DETAIL_ROWS = 9, LABEL_WIDTH = 9 };
+enum { DETAIL_ROWS = 9, LABEL_WIDTH = 9, LEAST_CHART_ROWS = 4, MOST_CHART_ROWS = 12 };
 
 static void write_waiting(Sheet *sheet, const HostView *host) {
     Line line = {0};
@@ -40,12 +40,18 @@ static void write_statuses(Sheet *sheet, const HostDetail *detail) {
     Sheet_line(sheet, "Status", &line);
 }
 
+// A chart if there is room below the facts, or else a line among them.
 static void write_history(Sheet *sheet, const HostDetail *detail) {
     enum { SECONDS = G_N_ELEMENTS(detail->history) };
     double requests[SECONDS];
     for (int i = 0; i < SECONDS; i++)
         requests[i] = detail->history[i];
     int shown = CLAMP(sheet->area.width - LABEL_WIDTH - 11, 1, SECONDS);
+    if (sheet->area.height > LEAST_CHART_ROWS && shown == SECONDS) {
+        Rect chart = Canvas_titled(sheet->area, "Requests a second", "last 60s");
+        Chart_bars(Rect_take_top(&chart, MOST_CHART_ROWS), requests, SECONDS);
+        return;
+    }
     Line line = {0};
     Chart_spark(&line, requests + SECONDS - shown, shown);
     Line_printf(&line, ROLE_DIM, " last %ds", shown);
@@ -53,19 +59,18 @@ static void write_history(Sheet *sheet, const HostDetail *detail) {
 }
 
 static void write_detail(Sheet *sheet, const HostDetail *detail) {
-    Sheet_text(sheet, "Robots", ROLE_TEXT, detail->robots);
-    if (detail->requests > 0) {
-        Line medians = {0}, reuse = {0};
-        write_statuses(sheet, detail);
-        Phrase_timings(&medians, detail->medians);
-        Sheet_line(sheet, "Median", &medians);
-        Line_printf(&reuse, ROLE_TEXT, "%s of %s used an open connection",
-                    Format_count(detail->reused).text,
-                    Phrase_count(detail->requests, "request").text);
-        Sheet_line(sheet, "Reuse", &reuse);
-        write_history(sheet, detail);
-    }
     Sheet_text(sheet, "Next", ROLE_TEXT, detail->next_url ? Phrase_path(detail->next_url) : NULL);
+    Sheet_text(sheet, "Robots", ROLE_TEXT, detail->robots);
+    if (detail->requests == 0)
+        return;
+    Line medians = {0}, reuse = {0};
+    write_statuses(sheet, detail);
+    Phrase_timings(&medians, detail->medians);
+    Sheet_line(sheet, "Median", &medians);
+    Line_printf(&reuse, ROLE_TEXT, "%s of %s used an open connection",
+                Format_count(detail->reused).text, Phrase_count(detail->requests, "request").text);
+    Sheet_line(sheet, "Reuse", &reuse);
+    write_history(sheet, detail);
 }
 
 static void draw_host(Rect area, const Board *board, const HostView *host) {
@@ -92,10 +97,14 @@ static void draw(View *view, Rect area) {
     Canvas_row(Rect_take_top(&area, 1), &idle, NULL, ROLE_TEXT);
     const HostView *host = Table_selected(&view->panes[HOSTS]->table);
     int workers = Workers_height(view->panes[WORKERS], area.height / 3);
-    if (host && area.height - workers >= DETAIL_ROWS + 5)
-        draw_host(Rect_take_bottom(&area, DETAIL_ROWS), view->board, host);
-    Pane_draw(view->panes[WORKERS], Rect_take_bottom(&area, workers));
-    Pane_draw(view->panes[HOSTS], area);
+    Pane_draw(view->panes[WORKERS], Rect_take_top(&area, workers));
+    bool detailed = host && area.height >= DETAIL_ROWS + 4;
+    int height = detailed ? MIN(Pane_height(view->panes[HOSTS]) + 1, area.height - DETAIL_ROWS)
+                          : area.height;
+    view->panes[HOSTS]->table.shows_cursor = true;
+    Pane_draw(view->panes[HOSTS], Rect_take_top(&area, height));
+    if (detailed)
+        draw_host(area, view->board, host);
 }
 
 const ViewKind HOSTS_VIEW = {

@@ -52,6 +52,8 @@ static void draw_options(View *view, Rect area) {
     Sheet_line(&sheet, "Now", &value);
     g_autoptr(GString) help = g_string_new(NULL);
     g_string_printf(help, "%s. %s", option->summary, option->details ? option->details : "");
+    if (option->automatic)
+        g_string_append_printf(help, "\nAuto is %s.", option->automatic);
     g_string_replace(help, "`", "", 0);
     Sheet_text(&sheet, "Means", ROLE_TEXT, help->str);
 }

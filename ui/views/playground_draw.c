@@ -17,7 +17,7 @@ static const Column COLUMNS[] = {
 };
 
 static void add_page(Line *line, const Playground *playground, const Item *item) {
-    bool one_host = Board_crawl(playground->view.board)->host_count <= 1;
+    bool one_host = Results_share_a_host(playground->trial.pages);
     Phrase_url_beside(line, item->record.url, one_host ? item->record.url : NULL);
 }
 
@@ -46,6 +46,7 @@ static void draw_pages(Playground *playground, Rect area) {
         g_strdup_printf("Sample of %s", Phrase_count(trial->pages->len, "page").text);
     area = Canvas_titled(area, title, NULL);
     playground->pages.endless = true;
+    playground->pages.gap = 2;
     if (trial->pages->len > 0)
         Table_draw(&playground->pages, area, true);
     else if (trial->fault)

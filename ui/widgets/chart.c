@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define CELL L'■'
+#define FLOOR ((Symbol){L'▁', '_'})
 
 enum { EIGHTHS = 8 };
 
@@ -17,7 +18,8 @@ static Role role_at(double height) {
     return height > 0.7 ? ROLE_HIGH : height > 0.35 ? ROLE_MIDDLE : ROLE_LOW;
 }
 
-double Chart_ceiling(const double *values, int count) {
+// The round number that tops the scale.
+static double ceiling_of(const double *values, int count) {
     static const double STEPS[] = {1, 2, 3, 4, 6, 8, 10};
     double most = 2;
     for (int i = 0; i < count; i++)
@@ -29,29 +31,47 @@ double Chart_ceiling(const double *values, int count) {
     return STEPS[step] * unit;
 }
 
-void Chart_bars(Rect area, const double *values, double ceiling) {
+void Chart_label(Rect row, const char *text) {
+    Line line = {0};
+    Line_printf(&line, ROLE_DIM, "%s ", text);
+    Canvas_put(Rect_take_left(&row, CHART_SCALE_WIDTH), &line, ALIGN_RIGHT, ROLE_TEXT);
+}
+
+static void draw_scale(Rect area, double ceiling) {
+    for (int halves = 2, rows = (area.height + 1) / 2; halves > 0; halves--) {
+        double mark = ceiling * halves / 2;
+        g_autofree char *text =
+            g_strdup_printf(mark >= 1e4 ? "%gk" : "%g", mark >= 1e4 ? mark / 1e3 : mark);
+        Chart_label(Rect_take_top(&area, rows), text);
+    }
+}
+
+void Chart_bars(Rect area, const double *values, int count) {
+    double ceiling = ceiling_of(values, count);
+    draw_scale(Rect_take_left(&area, CHART_SCALE_WIDTH), ceiling);
+    int width = area.width / MAX(count, 1);
     for (int rows = area.height, row = 0; row < rows; row++) {
         Line line = {0};
-        for (int i = 0; i < area.width; i++) {
+        for (int i = 0; i < count; i++) {
             int eighths = (int)ceil(values[i] / ceiling * rows * EIGHTHS) - row * EIGHTHS;
             if (row == 0 && eighths == 0)
-                Line_repeat(&line, ROLE_RULE, (Symbol){L'▁', '_'}, 1);
+                Line_repeat(&line, ROLE_RULE, FLOOR, width);
             else
                 Line_repeat(&line, role_at((row + 0.5) / rows), level(CLAMP(eighths, 0, EIGHTHS)),
-                            1);
+                            width);
         }
         Canvas_put(Rect_take_bottom(&area, 1), &line, ALIGN_LEFT, ROLE_TEXT);
     }
 }
 
 void Chart_spark(Line *line, const double *values, int count) {
-    double ceiling = Chart_ceiling(values, count);
+    double ceiling = ceiling_of(values, count);
     for (int i = 0; i < count; i++) {
         double height = values[i] / ceiling;
         if (height > 0)
             Line_repeat(line, role_at(height), level((int)ceil(height * (EIGHTHS - 1))), 1);
         else
-            Line_repeat(line, ROLE_RULE, (Symbol){L'▁', '_'}, 1);
+            Line_repeat(line, ROLE_RULE, FLOOR, 1);
     }
 }
 

@@ -4,10 +4,12 @@
 #include "base/phase.h"
 #include "ui/screen/canvas.h"
 
-// The round number that tops the scale for these values.
-double Chart_ceiling(const double *values, int count);
-// One column a value, in eighths of a row; `values` has one for each column of `area`.
-void Chart_bars(Rect area, const double *values, double ceiling);
+enum { CHART_SCALE_WIDTH = 6 };
+
+// A label in the scale's place, at the left of `row`.
+void Chart_label(Rect row, const char *text);
+// A scale, and then a bar for each value, as wide as `area` allows.
+void Chart_bars(Rect area, const double *values, int count);
 void Chart_spark(Line *line, const double *values, int count);
 void Chart_meter(Line *line, Role role, double fraction, int width);
 

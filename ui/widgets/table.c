@@ -1,6 +1,6 @@
 #include "ui/widgets/table.h"
 
-#include <string.h>
+#include "ui/screen/palette.h"
 
 typedef struct {
     const void *row;
@@ -13,6 +13,7 @@ void Table_init(Table *table, const TableKind *kind, void *context) {
                      .columns = kind->columns,
                      .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
                      .sort = kind->first_sort,
+                     .gap = 1,
                      .marked = UNSORTED,
                      .width = G_MAXSHORT};
 }
@@ -117,10 +118,10 @@ void Table_next_sort(Table *table) {
 // A column that is left out gets no width.
 static void lay_out(const Table *table, int room, int *widths) {
     int shares = 0;
-    room++; // the last column needs no gap
+    room += table->gap; // the last column needs no gap
     for (const Column *column = table->columns; column->title; column++) {
         if (is_shown(table, column)) {
-            room -= 1 + MAX(column->width, 0);
+            room -= table->gap + MAX(column->width, 0);
             shares += MAX(-column->width, 0);
         }
     }
@@ -135,10 +136,12 @@ static void lay_out(const Table *table, int room, int *widths) {
     }
 }
 
-static void show_heading(const Table *table, int column, Line *line) {
+static void show_heading(const Table *table, int column, int width, Line *line) {
     bool sorted = column == table->sort;
     Role role = column == table->marked ? ROLE_TAB : sorted ? ROLE_FOCUS : ROLE_HEADING;
     Line_add(line, role, table->columns[column].title);
+    if (sorted && Palette_is_ascii() && line->width + 2 <= width)
+        Line_add(line, ROLE_TEXT, " ");
     if (sorted)
         Line_repeat(line, ROLE_FOCUS, is_falling(table) ? (Symbol){L'▾', 'v'} : (Symbol){L'▴', '^'},
                     1);
@@ -155,17 +158,17 @@ static void draw_row(const Table *table, const void *row, const int *widths, Rec
         if (row)
             table->kind->show(&(Cell){row, i, widths[i], table->context}, &line);
         else
-            show_heading(table, i, &line);
+            show_heading(table, i, widths[i], &line);
         Canvas_put(Rect_take_left(&area, widths[i]), &line, table->columns[i].align, ground);
-        Rect_take_left(&area, 1);
+        Rect_take_left(&area, table->gap);
     }
 }
 
-static void mark_selected(Rect area) {
+static void mark_selected(Rect area, Role ground) {
     Line line = {0};
     Line_repeat(&line, ROLE_FOCUS, SYMBOL_CURSOR, 1);
-    Canvas_fill(area, ROLE_SELECTED);
-    Canvas_put(area, &line, ALIGN_LEFT, ROLE_SELECTED);
+    Canvas_fill(area, ground);
+    Canvas_put(area, &line, ALIGN_LEFT, ground);
 }
 
 static void draw_overflow(const Table *table, Rect area) {
@@ -188,15 +191,16 @@ void Table_draw(Table *table, Rect area, bool focused) {
     Rect overflow =
         Rect_take_bottom(&area, !table->endless && count > area.height && area.height > 3);
     table->page = area.height;
-    table->top = focused ? MIN(table->top, table->selected) : table->top;
-    table->top = MAX(table->top, focused ? table->selected - table->page + 1 : 0);
-    table->top = MAX(MIN(table->top, count - table->page), 0);
+    bool has_cursor = focused || table->shows_cursor;
+    if (has_cursor)
+        table->top = MAX(MIN(table->top, table->selected), table->selected - table->page + 1);
+    table->top = has_cursor ? MAX(MIN(table->top, count - table->page), 0) : 0;
     for (int i = table->top; i < count && area.height > 0; i++) {
         Rect row = Rect_take_top(&area, 1);
-        bool selected = focused && i == table->selected;
-        if (selected)
-            mark_selected(row);
-        draw_row(table, Table_row(table, i), widths, row, selected ? ROLE_SELECTED : ROLE_TEXT);
+        Role ground = focused && i == table->selected ? ROLE_SELECTED : ROLE_TEXT;
+        if (has_cursor && i == table->selected)
+            mark_selected(row, ground);
+        draw_row(table, Table_row(table, i), widths, row, ground);
     }
     draw_overflow(table, overflow);
 }

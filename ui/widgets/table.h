@@ -46,8 +46,10 @@ typedef struct {
     int sort;
     bool reversed;
     bool headless;
-    bool endless; // the rows out of sight are not worth counting
-    int marked;   // a column whose heading stands out, or UNSORTED
+    bool shows_cursor; // even without the focus
+    int gap;           // between columns
+    bool endless;      // the rows out of sight are not worth counting
+    int marked;        // a column whose heading stands out, or UNSORTED
     int selected, top, page;
     int width; // as last drawn
     uint64_t followed;

@@ -173,10 +173,10 @@ static void look(Errand *errand, G_GNUC_UNUSED StoreReader *reader) {
 }
 
 static Tally tally_of(const PreviewResult *result) {
-    return (Tally){true,
-                   result->items == 0 ||
-                       result->items_matched<result->items, result->matches> result->items_matched,
-                   Item_value_text(result->value)};
+    char *value = Item_value_text(result->value);
+    return (Tally){
+        true, !value || result->items_matched<result->items, result->matches> result->items_matched,
+        value};
 }
 
 static void finish_looking(Errand *errand) {
