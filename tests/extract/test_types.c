@@ -142,6 +142,8 @@ static void markdown(void **state G_GNUC_UNUSED) {
         {"a<blockquote><p>b<ul><li>c</ul></blockquote>d", "a\n\n> b\n>\n> - c\n\nd"},
         {"<pre><code class='x language-c'>a  *b\n\n```<br>c\n</code></pre>",
          "````c\na  *b\n\n```\nc\n````"},
+        {"<b>注意：</b>这 a<i>(b)</i>, <b>c</b><b>d&nbsp;</b>e<b>f</b>g © <tt>h</tt><tt>i</tt>",
+         "**注意：** 这 a *(b)*, **c** **d** e**f**g © `h` `i`"},
         {"<code>a_*</code> <kbd>`</kbd>", "`a_*` `` ` ``"},
         {"Go!<a href='../a(1)#f'>b <img src=i alt='[c]'></a> <a href=javascript:f()>d</a><a href=e></a>",
          "Go\\![b ![\\[c\\]](http://site.test/dir/i)](http://site.test/a%281%29#f) d"},

@@ -105,6 +105,8 @@ static void write_code(Converter *converter, const xmlNode *element) {
     g_autofree char *fence = fence_for(code->str, 1);
     const char *pad = fence[1] ? " " : "";
     GString *out = MarkdownWriter_begin(&converter->writer);
+    if (out->len > 0 && out->str[out->len - 1] == '`')
+        g_string_append_c(out, ' ');
     const char *const pieces[] = {fence, pad, code->str, pad, fence};
     for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++)
         g_string_append(out, pieces[i]);

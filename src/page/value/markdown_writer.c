@@ -10,9 +10,20 @@ void MarkdownWriter_release(MarkdownWriter *writer) {
     g_string_free(writer->margin, TRUE);
 }
 
+static bool is_emphasis(const MarkdownSpan *span) {
+    return span->opener[0] != '[';
+}
+
 static void close_spans(MarkdownWriter *writer, unsigned kept) {
-    while (writer->spans.opened > kept)
-        g_string_append(writer->out, writer->spans.items[--writer->spans.opened].closer);
+    while (writer->spans.opened > kept) {
+        const MarkdownSpan *span = &writer->spans.items[--writer->spans.opened];
+        size_t start = writer->out->len;
+        g_string_append(writer->out, span->closer);
+        if (is_emphasis(span)) {
+            writer->closer_start = writer->closer_end == start ? writer->closer_start : start;
+            writer->closer_end = writer->out->len;
+        }
+    }
 }
 
 void MarkdownWriter_break(MarkdownWriter *writer, MarkdownBreak wanted) {
@@ -51,10 +62,25 @@ static bool at_line_start(const MarkdownWriter *writer) {
     return writer->pending >= BREAK_HARD || writer->out->len == writer->start;
 }
 
-GString *MarkdownWriter_begin(MarkdownWriter *writer) {
+static bool follows_word(const GString *out, size_t at) {
+    return g_unichar_isalnum(g_utf8_get_char(g_utf8_prev_char(out->str + at)));
+}
+
+// Markdown sees no emphasis in **a:**b, a**(b)** or **a****b**, so those get a space.
+static bool emphasis_needs_space(const MarkdownWriter *writer, bool word_next) {
+    const MarkdownSpans *spans = &writer->spans;
+    bool opening = spans->opened < spans->count && is_emphasis(&spans->items[spans->opened]);
+    if (writer->closer_end == writer->out->len)
+        return opening || (word_next && !follows_word(writer->out, writer->closer_start));
+    return opening && (!word_next || spans->opened + 1 < spans->count) &&
+           follows_word(writer->out, writer->out->len);
+}
+
+static GString *begin(MarkdownWriter *writer, bool word_next) {
     if (writer->out->len == writer->start) {
         write_margin(writer);
-    } else if (writer->pending == BREAK_SPACE) {
+    } else if (writer->pending == BREAK_SPACE ||
+               (writer->pending == BREAK_NONE && emphasis_needs_space(writer, word_next))) {
         g_string_append_c(writer->out, ' ');
     } else if (writer->pending != BREAK_NONE) {
         if (writer->pending == BREAK_HARD)
@@ -71,6 +97,10 @@ GString *MarkdownWriter_begin(MarkdownWriter *writer) {
         g_string_append(writer->out, opener);
     }
     return writer->out;
+}
+
+GString *MarkdownWriter_begin(MarkdownWriter *writer) {
+    return begin(writer, false);
 }
 
 // Escapes what would make a heading, quote, list or rule of a line. Returns the rest of the text.
@@ -93,6 +123,8 @@ static bool needs_escape(const MarkdownWriter *writer, const char *at) {
         return at[1 + strspn(at + 1, "#" G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS)] == ';';
     case '|':
         return writer->in_cell;
+    case '\xC2':
+        return false;
     default:
         return true;
     }
@@ -101,8 +133,9 @@ static bool needs_escape(const MarkdownWriter *writer, const char *at) {
 // Ordinary characters and single spaces between them are copied in one piece.
 static size_t plain_length(const char *text) {
     static const bool SPECIAL[256] = {
-        [0] = 1,   [' '] = 1, ['\t'] = 1, ['\n'] = 1, ['\r'] = 1, ['\f'] = 1, ['\\'] = 1, ['`'] = 1,
-        ['*'] = 1, ['_'] = 1, ['['] = 1,  [']'] = 1,  ['<'] = 1,  ['&'] = 1,  ['|'] = 1,  ['~'] = 1,
+        [0] = 1,    [' '] = 1, ['\t'] = 1, ['\n'] = 1, ['\r'] = 1, ['\f'] = 1,
+        ['\\'] = 1, ['`'] = 1, ['*'] = 1,  ['_'] = 1,  ['['] = 1,  [']'] = 1,
+        ['<'] = 1,  ['&'] = 1, ['|'] = 1,  ['~'] = 1,  [0xC2] = 1,
     };
     const unsigned char *at = (const unsigned char *)text;
     while (!SPECIAL[at[*at == ' ']])
@@ -112,19 +145,20 @@ static size_t plain_length(const char *text) {
 
 void MarkdownWriter_text(MarkdownWriter *writer, const char *text) {
     while (*text) {
-        if (g_ascii_isspace(*text)) {
+        if (g_ascii_isspace(*text) || (text[0] == '\xC2' && text[1] == '\xA0')) { // or no-break
             writer->pending = MAX(writer->pending, BREAK_SPACE);
-            text++;
+            text = g_utf8_next_char(text);
             continue;
         }
         bool line_start = at_line_start(writer) && !writer->one_line;
-        GString *out = MarkdownWriter_begin(writer);
+        GString *out = begin(writer, g_unichar_isalnum(g_utf8_get_char(text)));
         if (line_start)
             text = write_line_start(out, text);
         size_t length = plain_length(text);
         if (length == 0 && needs_escape(writer, text))
             g_string_append_c(out, '\\');
-        length = MAX(length, 1);
+        if (length == 0)
+            length = (size_t)(g_utf8_next_char(text) - text);
         g_string_append_len(out, text, (gssize)length);
         text += length;
     }

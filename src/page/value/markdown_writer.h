@@ -27,7 +27,8 @@ typedef struct {
     bool marker_unused;
     MarkdownBreak pending;
     MarkdownSpans spans;
-    bool one_line; // in a heading or a cell, where every break is a space
+    size_t closer_start, closer_end; // in `out`, of the last emphasis
+    bool one_line;                   // in a heading or a cell, where every break is a space
     bool in_cell;
 } MarkdownWriter;
 
