@@ -13,18 +13,20 @@ struct Preview {
 };
 
 Preview *Preview_new(const char *specification, const char *each, GError **error) {
-    g_autoptr(Preview) preview = g_new0(Preview, 1);
+    Preview *preview = g_new0(Preview, 1);
     preview->document = Document_new();
     preview->excerpt = Excerpt_new();
     preview->value = g_string_new(NULL);
-    if (each && !(preview->each = Selector_new(each, 0, "--each", error)))
+    preview->each = each ? Selector_new(each, 0, "--each", error) : NULL;
+    if (!each || preview->each)
+        preview->field = Field_new(specification, each ? SELECT_IN_ITEMS : 0, error);
+    if (!preview->field) {
+        Preview_free(preview);
         return NULL;
-    preview->field = Field_new(specification, each ? SELECT_IN_ITEMS : 0, error);
-    if (!preview->field)
-        return NULL;
+    }
     preview->take = g_strdup_printf("%s, %s", ValueType_name(preview->field->type),
                                     preview->field->many ? "all matches" : "first match");
-    return g_steal_pointer(&preview);
+    return preview;
 }
 
 void Preview_free(Preview *preview) {

@@ -85,14 +85,17 @@ static bool compile(PageReader *reader, const Recipe *recipe, GError **error) {
 }
 
 PageReader *PageReader_new(const Recipe *recipe, GError **error) {
-    g_autoptr(PageReader) reader = g_new0(PageReader, 1);
+    PageReader *reader = g_new0(PageReader, 1);
     reader->fields = g_ptr_array_new();
     reader->link_rules = g_array_new(FALSE, FALSE, sizeof(LinkRule));
     reader->document = Document_new();
     reader->links = LinkList_new();
     reader->data = g_string_new(NULL);
     reader->visible_text = g_string_new(NULL);
-    return compile(reader, recipe, error) ? g_steal_pointer(&reader) : NULL;
+    if (compile(reader, recipe, error))
+        return reader;
+    PageReader_free(reader);
+    return NULL;
 }
 
 void PageReader_free(PageReader *reader) {
