@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "base/thread.h"
 
 #include <cJSON.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -132,8 +132,7 @@ LogFile *LogFile_open(const char *path, LogFormat format, GError **error) {
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .changed = PTHREAD_COND_INITIALIZER,
                       .pending = g_string_new(NULL)};
-    if (pthread_create(&file->writer, NULL, run_writer, file) != 0)
-        g_error("cannot start the log's thread");
+    file->writer = Thread_start("log", run_writer, file);
     return file;
 }
 

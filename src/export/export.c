@@ -6,6 +6,7 @@
 #include "export/survey.h"
 
 static const Micros PROGRESS_GAP = 100 * MILLISECOND;
+static const Micros HURRIED_PATIENCE = 2 * SECOND;
 
 typedef struct {
     Writer *writer;
@@ -88,13 +89,13 @@ static bool start(const Export *export, Target *target, const Survey *survey, Fe
         .fields = survey->fields,
         .items = settings->items,
         .with_change = settings->changed || (survey->refreshed && !settings->items),
-        .with_saved_as = settings->save && !settings->items,
+        .save = settings->items ? NULL : settings->save,
         .linked_from = survey->linked_from,
     };
     if (plan.writer->kind == WRITER_BODIES) {
         plan.query.bodies = true;
     } else {
-        plan.query.bodies = plan.extractor != NULL;
+        plan.query.bodies = plan.extractor || plan.writer->layout.save;
         plan.query.changed |= settings->changed;
         if (settings->failed)
             plan.query.outcomes = 1U << OUTCOME_FAILED;
@@ -116,7 +117,7 @@ bool Export_follow(Export *export, const StorePlace *place, bool from_start,
                    void (*closed)(const GError *why, void *context), void *context,
                    GError **error) {
     g_auto(Survey) survey = {.place = place};
-    if (!Guard_crawl(export->settings->outputs, place->path, error) ||
+    if (!Guard_crawl(export->settings, place->path, error) ||
         !Survey_take(&survey, export->settings, false, error))
         return false;
     export->first_fields = g_ptr_array_ref(survey.fields);
@@ -168,6 +169,8 @@ static void await(const Export *export, const Survey *survey, const ExportJob *j
     for (size_t i = 0; i < export->targets->len; i++) {
         Feed *feed = target_at(export, i)->feed;
         while (feed && wanted && !Feed_wait(feed, PROGRESS_GAP)) {
+            if (job->hurried && job->hurried(job->context))
+                Feed_abandon_if_stalled(feed, HURRIED_PATIENCE);
             done = CLAMP(Feed_records_read(feed), done, total);
             wanted = !job->progress || job->progress(done, total, job->context);
         }
@@ -191,9 +194,9 @@ static void add_warnings(const Export *export, const Target *target, const Surve
     const Writer *writer = target->writer;
     if (target->extractor)
         Extractor_add_warnings(target->extractor, warnings);
-    if (writer->kind == WRITER_BODIES && tally.without_body)
+    if (writer->kind == WRITER_BODIES && tally.pages_left_out)
         g_ptr_array_add(warnings, g_strdup_printf("--save: no body is stored for %s of the pages",
-                                                  Format_count(tally.without_body).text));
+                                                  Format_count(tally.pages_left_out).text));
     if (writer->kind != WRITER_BODIES && writer->layout.items && survey->fields->len == 0)
         g_ptr_array_add(warnings, g_strdup("--items has nothing to write without a --field"));
     if (writer->kind == WRITER_STDOUT && target->followed &&
@@ -251,7 +254,7 @@ bool Export_finish(Export *export, const StorePlace *place, const ExportJob *job
     GError *faults = NULL;
     g_auto(Survey) survey = {.place = place};
     if (Survey_take(&survey, job->settings, export->settings->failed, &faults) &&
-        Guard_crawl(export->settings->outputs, place->path, &faults))
+        Guard_crawl(export->settings, place->path, &faults))
         start_the_rest(export, &survey, job, &faults);
     await(export, &survey, job);
 

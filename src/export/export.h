@@ -28,6 +28,9 @@ typedef struct {
     // Optional: told of selectors that never matched, pages without a body, and the like.
     void (*warn)(const char *message, void *context);
     void *context;
+    // Optional, on the calling thread. Once true, a pipe or a database that keeps a batch waiting
+    // for two seconds is given up, while all else is still written.
+    bool (*hurried)(void *context);
 } ExportJob;
 
 // Brings the followed destinations up to date and writes the others, each whole or not at all.

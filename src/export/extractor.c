@@ -1,18 +1,17 @@
 #include "export/extractor.h"
 
 #include "base/format.h"
+#include "base/thread.h"
 #include "page/reader.h"
 #include "store/body.h"
-
-#include <pthread.h>
 
 enum { MOST_WORKERS = 64, BACKLOG_PER_WORKER = 32, MOST_BACKLOG_BYTES = 16 << 20 };
 
 typedef struct {
     Record record;
     GStringChunk *strings;
-    GBytes *body; // NULL if there is nothing to do
-    bool done;
+    GBytes *body;
+    bool for_workers, done;
 } Task;
 
 typedef struct {
@@ -114,8 +113,7 @@ Extractor *Extractor_new(const Settings *settings, GError **error) {
             Extractor_free(self);
             return NULL;
         }
-        if (pthread_create(&worker->thread, NULL, run_worker, worker) != 0)
-            g_error("cannot start a thread to extract fields");
+        worker->thread = Thread_start("extract", run_worker, worker);
     }
     return self;
 }
@@ -138,35 +136,39 @@ void Extractor_free(Extractor *extractor) {
 void Extractor_add(Extractor *extractor, const Record *record, GBytes *body) {
     Task *task = new_task(record);
     g_queue_push_tail(&extractor->backlog, task);
+    task->body = body ? g_bytes_ref(body) : NULL;
+    extractor->backlog_bytes += body ? g_bytes_get_size(body) : 0;
     if (record->outcome != OUTCOME_OK || !(record->traits & TRAIT_EXTRACT))
         return;
     if (!body) {
         extractor->without_body += Page_type_is_text(record->content_type);
         return;
     }
-    task->body = g_bytes_ref(body);
-    extractor->backlog_bytes += g_bytes_get_size(body);
+    task->for_workers = true;
     pthread_mutex_lock(&extractor->lock);
     g_queue_push_tail(&extractor->waiting, task);
     pthread_cond_signal(&extractor->has_work);
     pthread_mutex_unlock(&extractor->lock);
 }
 
-const Record *Extractor_next(Extractor *extractor, bool drain) {
+const Record *Extractor_next(Extractor *extractor, bool drain, GBytes **body) {
     g_clear_pointer(&extractor->given_back, free_task);
     bool full = extractor->backlog.length > extractor->worker_count * BACKLOG_PER_WORKER ||
                 extractor->backlog_bytes > MOST_BACKLOG_BYTES;
     Task *task = drain || full ? g_queue_pop_head(&extractor->backlog) : NULL;
-    if (task && task->body) {
+    if (!task)
+        return NULL;
+    if (task->for_workers) {
         pthread_mutex_lock(&extractor->lock);
         while (!task->done)
             pthread_cond_wait(&extractor->has_done, &extractor->lock);
         pthread_mutex_unlock(&extractor->lock);
-        extractor->backlog_bytes -= g_bytes_get_size(task->body);
         extractor->failed += task->record.outcome == OUTCOME_FAILED;
     }
     extractor->given_back = task;
-    return task ? &task->record : NULL;
+    extractor->backlog_bytes -= task->body ? g_bytes_get_size(task->body) : 0;
+    *body = task->body;
+    return &task->record;
 }
 
 static SelectorReport report_of_all(const Extractor *self, size_t selector) {

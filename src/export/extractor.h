@@ -13,9 +13,9 @@ void Extractor_free(Extractor *extractor);
 
 // Copies the record, and does not wait. `body` is packed, or NULL.
 void Extractor_add(Extractor *extractor, const Record *record, GBytes *body);
-// Waits for the oldest record, which lasts until the next call. NULL when none is left, or, unless
-// `drain`, when only enough are left to keep the workers busy.
-const Record *Extractor_next(Extractor *extractor, bool drain);
+// Waits for the oldest record, which with its body lasts until the next call. NULL when none is
+// left, or, unless `drain`, when only enough are left to keep the workers busy.
+const Record *Extractor_next(Extractor *extractor, bool drain, GBytes **body);
 
 // Once drained: adds a new string for each selector that never matched, and for missing bodies.
 void Extractor_add_warnings(const Extractor *extractor, GPtrArray *warnings);

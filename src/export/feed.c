@@ -1,9 +1,8 @@
 #include "export/feed.h"
 
 #include "base/error.h"
-#include "export/save_name.h"
+#include "base/thread.h"
 
-#include <pthread.h>
 #include <semaphore.h>
 #include <time.h>
 
@@ -19,6 +18,7 @@ struct Feed {
     pthread_t thread;
     sem_t woken, ended;
     _Atomic Micros finishing_since; // monotonic; NEVER while following
+    _Atomic Micros writing_since;   // NEVER while it reads
     atomic_uint_least64_t records_read;
 
     // The thread's own, until it ends.
@@ -44,6 +44,8 @@ static bool was_delivered(const Feed *feed, UrlId id) {
 static void deliver(Feed *feed, const Record *record, GBytes *body) {
     Writer *writer = feed->plan.writer;
     size_t rows = writer->operations->add(writer, record, body);
+    bool is_page = record->traits & (TRAIT_FOLLOW | TRAIT_EXTRACT);
+    feed->tally.pages_left_out += rows == 0 && record->outcome == OUTCOME_OK && is_page;
     if (rows == 0 || was_delivered(feed, record->id))
         return;
     while (feed->delivered->len <= record->id / 8)
@@ -60,8 +62,6 @@ static void visit(const Record *record, const void *packed, size_t length, void 
     if (feed->only_gone && (record->change != CHANGE_GONE || was_delivered(feed, record->id)))
         return;
     g_autoptr(GBytes) body = packed ? g_bytes_new(packed, length) : NULL;
-    if (feed->plan.query.bodies && !body && SaveName_applies(record))
-        feed->tally.without_body++;
     if (feed->plan.extractor)
         Extractor_add(feed->plan.extractor, record, body);
     else
@@ -79,9 +79,10 @@ static bool read_batch(Feed *feed, GError **error) {
     else if (!feed->cursor.at_end)
         feed->batch_limit = MIN(feed->batch_limit * 2, MOST_BATCH);
     const Record *record;
+    GBytes *body;
     while (feed->plan.extractor &&
-           (record = Extractor_next(feed->plan.extractor, feed->cursor.at_end)))
-        deliver(feed, record, NULL);
+           (record = Extractor_next(feed->plan.extractor, feed->cursor.at_end, &body)))
+        deliver(feed, record, body);
     return true;
 }
 
@@ -118,7 +119,11 @@ static bool pump(Feed *feed) {
     for (;;) {
         // Before reading: what was stored before Feed_finish is then sure to be read.
         bool finishing = feed->finishing_since != NEVER;
-        if (!persist(feed, read_batch) || !persist(feed, write_batch))
+        feed->writing_since = NEVER;
+        if (!persist(feed, read_batch))
+            return false;
+        feed->writing_since = g_get_monotonic_time();
+        if (!persist(feed, write_batch))
             return false;
         if (feed->cursor.at_end && finishing)
             return true;
@@ -158,6 +163,7 @@ Feed *Feed_start(StoreReader *reader, const FeedPlan *plan) {
     Feed *feed = g_new(Feed, 1);
     *feed = (Feed){.plan = *plan,
                    .finishing_since = plan->follows ? NEVER : g_get_monotonic_time(),
+                   .writing_since = g_get_monotonic_time(),
                    .reader = reader,
                    .cursor = plan->start,
                    .batch_limit = LEAST_BATCH,
@@ -166,8 +172,7 @@ Feed *Feed_start(StoreReader *reader, const FeedPlan *plan) {
     plan->writer->reader_left = false;
     sem_init(&feed->woken, 0, 0);
     sem_init(&feed->ended, 0, 0);
-    if (pthread_create(&feed->thread, NULL, run, feed) != 0)
-        g_error("cannot start a thread to write %s", plan->writer->label);
+    feed->thread = Thread_start("output", run, feed);
     return feed;
 }
 
@@ -179,6 +184,12 @@ void Feed_finish(Feed *feed) {
 void Feed_abandon(Feed *feed) {
     feed->plan.writer->abandoned = true;
     sem_post(&feed->woken);
+}
+
+void Feed_abandon_if_stalled(Feed *feed, Micros patience) {
+    if (feed->plan.writer->waits_for_others &&
+        g_get_monotonic_time() - patience > feed->writing_since)
+        Feed_abandon(feed);
 }
 
 bool Feed_wait(Feed *feed, Micros patience) {

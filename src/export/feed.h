@@ -21,8 +21,8 @@ typedef struct {
 } FeedPlan;
 
 typedef struct {
-    uint64_t rows;         // rows or files written; a URL that came again counts once
-    uint64_t without_body; // pages that the query wanted a body of, and that have none
+    uint64_t rows;           // rows or files written; a URL that came again counts once
+    uint64_t pages_left_out; // `ok`, and not only checked, but gave no row or file
 } FeedTally;
 
 // Takes over `reader`.
@@ -31,6 +31,8 @@ Feed *Feed_start(StoreReader *reader, const FeedPlan *plan);
 void Feed_finish(Feed *feed);
 // Makes it end soon, and fail, unless it has ended.
 void Feed_abandon(Feed *feed);
+// The same, if a pipe or a server has kept one batch waiting for `patience`.
+void Feed_abandon_if_stalled(Feed *feed, Micros patience);
 // Whether it ends within `patience`.
 bool Feed_wait(Feed *feed, Micros patience);
 uint64_t Feed_records_read(const Feed *feed);

@@ -1,9 +1,10 @@
-// Keeps an output from overwriting what the crawl reads or keeps. Faults are ERROR_USAGE.
+// Keeps an output or the log from overwriting what the crawl reads or keeps. Faults are
+// ERROR_USAGE.
 #pragma once
 
 #include "settings/settings.h"
 
 // `crawl` may be NULL.
-bool Guard_crawl(const GPtrArray *outputs, const char *crawl, GError **error);
+bool Guard_crawl(const Settings *settings, const char *crawl, GError **error);
 // The crawl too, if the settings name it.
 bool Guard_inputs(const Settings *settings, GError **error);

@@ -61,9 +61,9 @@ static size_t add_items(MongoWriter *self, const Record *record) {
     return (size_t)count;
 }
 
-static size_t add(Writer *writer, const Record *record, G_GNUC_UNUSED GBytes *body) {
+static size_t add(Writer *writer, const Record *record, GBytes *body) {
     MongoWriter *self = (MongoWriter *)writer;
-    Row_fill(self->row, &writer->layout, record);
+    Row_fill(self->row, &writer->layout, record, body != NULL);
     if (writer->layout.items)
         return add_items(self, record);
     bson_t *document = bson_new();
@@ -185,7 +185,8 @@ Writer *MongoWriter_open(const Database *database, GError **error) {
     pthread_once(&started, start_driver);
     MongoWriter *self = g_new(MongoWriter, 1);
     *self = (MongoWriter){
-        .writer = {&OPERATIONS, WRITER_DATABASE, .label = g_strdup(database->label)},
+        .writer = {&OPERATIONS, WRITER_DATABASE, .label = g_strdup(database->label),
+                   .waits_for_others = true},
         .uri = mongoc_uri_new(database->url),
         .name = g_strdup(database->table),
         .row = Row_new(),

@@ -48,10 +48,10 @@ static size_t add_items(PostgresWriter *self, const Record *record) {
     return count;
 }
 
-static size_t add(Writer *writer, const Record *record, G_GNUC_UNUSED GBytes *body) {
+static size_t add(Writer *writer, const Record *record, GBytes *body) {
     PostgresWriter *self = (PostgresWriter *)writer;
     JsonText_append_string(next_element(self->urls), record->url, strlen(record->url));
-    Row_fill(self->row, &writer->layout, record);
+    Row_fill(self->row, &writer->layout, record, body != NULL);
     if (self->items)
         return add_items(self, record);
     Row_append_json(self->row, next_element(self->rows));
@@ -120,7 +120,8 @@ Writer *PostgresWriter_open(const Database *database, GError **error) {
     static const WriterOperations OPERATIONS = {.add = add, .flush = flush, .clear = clear};
     PostgresWriter *self = g_new(PostgresWriter, 1);
     *self = (PostgresWriter){
-        .writer = {&OPERATIONS, WRITER_DATABASE, .label = g_strdup(database->label)},
+        .writer = {&OPERATIONS, WRITER_DATABASE, .label = g_strdup(database->label),
+                   .waits_for_others = true},
         .url = g_strdup(database->url),
         .table = quote_name(database->table),
         .items = database->items,

@@ -92,13 +92,6 @@ static const char *linked_from(Row *row, const GPtrArray *pages) {
     return g_string_append_c(row->linked_from, ']')->str;
 }
 
-static const char *saved_as(Row *row, const Record *record) {
-    if (!SaveName_applies(record))
-        return NULL;
-    SaveName_append(g_string_truncate(row->saved_as, 0), record);
-    return row->saved_as->str;
-}
-
 static void put_answer(Row *row, const Record *record) {
     put(row, COLUMN_FINAL_URL, cJSON_String, record->final_url);
     put(row, COLUMN_OUTCOME, cJSON_String, Outcome_name(record->outcome));
@@ -116,7 +109,7 @@ static void put_answer(Row *row, const Record *record) {
     put(row, COLUMN_DATA, cJSON_Raw, record->outcome == OUTCOME_OK ? record->data : NULL);
 }
 
-void Row_fill(Row *row, const Layout *layout, const Record *record) {
+void Row_fill(Row *row, const Layout *layout, const Record *record, bool has_body) {
     put(row, COLUMN_URL, cJSON_String, record->url);
     if (!layout->items)
         put_answer(row, record);
@@ -126,8 +119,10 @@ void Row_fill(Row *row, const Layout *layout, const Record *record) {
         put(row, COLUMN_LINKED_FROM, cJSON_Raw,
             linked_from(row,
                         g_hash_table_lookup(layout->linked_from, GUINT_TO_POINTER(record->id))));
-    if (layout->with_saved_as)
-        put(row, COLUMN_SAVED_AS, cJSON_String, saved_as(row, record));
+    if (layout->save) {
+        bool has_file = SaveName_find(row->saved_as, layout->save, record, has_body);
+        put(row, COLUMN_SAVED_AS, cJSON_String, has_file ? row->saved_as->str : NULL);
+    }
 }
 
 void Row_append_json(Row *row, GString *out) {

@@ -36,7 +36,7 @@ typedef struct {
     const GPtrArray *fields; // their names
     bool items;              // a row is a URL and one item of its data
     bool with_change;        // without it, only records that have a change show one
-    bool with_saved_as;
+    const char *save;        // the folder that `saved_as` is in, or NULL for no such column
     GHashTable *linked_from; // from StoreReader_linked_from, or NULL for no such column
 } Layout;
 
@@ -56,7 +56,7 @@ void Row_free(Row *row);
 
 // The cells last while `record` does, or until the next call. Under `items`, they leave out the
 // item.
-void Row_fill(Row *row, const Layout *layout, const Record *record);
+void Row_fill(Row *row, const Layout *layout, const Record *record, bool has_body);
 
 void Row_append_json(Row *row, GString *out);
 

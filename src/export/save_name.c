@@ -7,10 +7,6 @@
 
 enum { LONGEST_PART = 80, MOST_FOLDERS = 12, LONGEST_ENDING = 8 };
 
-bool SaveName_applies(const Record *record) {
-    return record->outcome == OUTCOME_OK && (record->traits & (TRAIT_FOLLOW | TRAIT_EXTRACT));
-}
-
 static void append_part(GString *out, const char *start, const char *end) {
     g_autofree char *unescaped = g_uri_unescape_segment(start, end, NULL);
     g_autofree char *text =
@@ -45,7 +41,7 @@ static const char *ending_for(const char *content_type) {
     return NULL;
 }
 
-void SaveName_append(GString *out, const Record *record) {
+static void append_name(GString *out, const Record *record) {
     Url url = Url_split(record->url, strlen(record->url));
     const char *name = url.text + url.path + 1, *end = url.text + url.query;
     append_part(out, url.text + url.host, url.text + url.path);
@@ -64,4 +60,12 @@ void SaveName_append(GString *out, const Record *record) {
         g_string_append(out, ending);
     else
         g_string_append_len(out, own_ending, end - own_ending);
+}
+
+bool SaveName_find(GString *out, const char *folder, const Record *record, bool has_body) {
+    if (record->outcome != OUTCOME_OK)
+        return false;
+    append_name(g_string_truncate(out, 0), record);
+    g_autofree char *path = has_body ? NULL : g_build_filename(folder, out->str, NULL);
+    return has_body || g_file_test(path, G_FILE_TEST_EXISTS);
 }

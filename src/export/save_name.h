@@ -8,6 +8,6 @@
 
 #include "store/record.h"
 
-// False for a failure, and for a link that was only checked.
-bool SaveName_applies(const Record *record);
-void SaveName_append(GString *out, const Record *record);
+// Sets `out` to the name of the record's file in `folder`. False if it has none and is to get none:
+// it is not `ok`, or has neither a stored body nor a file from an earlier run.
+bool SaveName_find(GString *out, const char *folder, const Record *record, bool has_body);

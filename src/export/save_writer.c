@@ -40,11 +40,11 @@ static bool begin(Writer *writer, GError **error) {
 }
 
 static size_t add(Writer *writer, const Record *record, GBytes *body) {
-    if (!body || record->outcome != OUTCOME_OK)
-        return 0;
-    GString *name = g_string_new(NULL);
-    SaveName_append(name, record);
-    Unsaved unsaved = {g_string_free(name, FALSE),
+    g_autoptr(GString) name = g_string_new(NULL);
+    bool has_file = SaveName_find(name, writer->label, record, body != NULL);
+    if (!has_file || !body)
+        return has_file;
+    Unsaved unsaved = {g_strdup(name->str),
                        g_bytes_ref(body),
                        record->bytes,
                        {record->fetched_at / SECOND, record->fetched_at % SECOND * 1000}};

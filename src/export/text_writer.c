@@ -81,18 +81,18 @@ static void append_row(TextWriter *self, const char *item) {
 }
 
 // The header waits for the first record, which tells whether a refresh is under way.
-static void fill_row(TextWriter *self, const Record *record) {
+static void fill_row(TextWriter *self, const Record *record, bool has_body) {
     Layout *layout = &self->writer.layout;
-    Row_fill(self->row, layout, record);
+    Row_fill(self->row, layout, record, has_body);
     if (self->format == FORMAT_CSV && !self->csv) {
         layout->with_change |= !layout->items && record->change != CHANGE_NONE;
         self->csv = Csv_begin(layout, self->row, self->batch);
     }
 }
 
-static size_t add(Writer *writer, const Record *record, G_GNUC_UNUSED GBytes *body) {
+static size_t add(Writer *writer, const Record *record, GBytes *body) {
     TextWriter *self = (TextWriter *)writer;
-    fill_row(self, record);
+    fill_row(self, record, body != NULL);
     size_t items = 0;
     if (writer->layout.items || self->csv) {
         for (JsonWalk walk = Items_of(record); JsonWalk_next(&walk); items++)
@@ -131,7 +131,8 @@ static bool end(Writer *writer, bool whole, GError **error) {
     TextWriter *self = (TextWriter *)writer;
     if (self->format == FORMAT_JSON)
         g_string_append(self->batch, self->has_rows ? "\n]\n" : "]\n");
-    fill_row(self, &(Record){.url = "", .outcome = OUTCOME_SKIPPED}); // for the header, if none yet
+    // Even CSV without rows has its header.
+    fill_row(self, &(Record){.url = "", .outcome = OUTCOME_SKIPPED}, false);
     g_clear_pointer(&self->csv, Csv_free);
     bool flushed = whole && flush(writer, error);
     bool ended = Outlet_end(&self->outlet, flushed);
@@ -166,6 +167,7 @@ Writer *TextWriter_open(const char *path, OutputFormat format, GError **error) {
         Outlet_init(&self->outlet, path, &self->writer.abandoned) ? NULL : g_strerror(errno);
     bool is_stdout = !self->outlet.path && self->outlet.descriptor == STDOUT_FILENO && !fault;
     self->writer.label = g_strdup(is_stdout ? "stdout" : path);
+    self->writer.waits_for_others = !S_ISREG(self->outlet.type);
     self->format = format == FORMAT_BY_ENDING ? format_by_ending(path, &self->outlet) : format;
     if (!fault && self->format == FORMAT_BY_ENDING)
         fault = "its name should end in .json, .jsonl or .csv, or give --format";

@@ -29,6 +29,7 @@ struct Writer {
     WriterKind kind;
     char *label;           // for messages: without any password
     Layout layout;         // set before `begin`
+    bool waits_for_others; // a pipe's reader or a server can stall it for ever
     bool reader_left;      // it failed only because whoever read the pipe has had enough
     atomic_bool abandoned; // set from another thread: stop waiting, and fail
 };

@@ -25,6 +25,7 @@ TEST(a_bad_destination_is_refused_before_anything_changes) {
     assert_contains(Stock_export(SETTINGS("output", "link.csv", "input", "urls.csv")), "--input");
     assert_contains(Stock_export(SETTINGS("output", "d.json/../n.json", "db", "n.json")), "crawl");
     assert_contains(Stock_export(SETTINGS("output", "l.jsonl", "log", "l.jsonl")), "--log");
+    assert_contains(Stock_export(SETTINGS("log", "n.crawl", "db", "n.crawl")), "--log n.crawl");
     assert_contains(Stock_export(SETTINGS("save", "urls.csv/kept")), "--save urls.csv/kept");
     assert_contains(Stock_export(SETTINGS("items", "yes", "failed", "yes")), "--items and");
     Stock_open_export(SETTINGS("output", "fine.json", "save", "new/folder"));
@@ -156,13 +157,17 @@ TEST(csv_on_stdout_keeps_its_first_columns_and_says_so) {
     assert_contains(Lab_read("out", NULL), "url,a\r\nhttp://a.test/,1\r\n");
 }
 
-TEST(a_stalled_stdout_holds_up_no_file) {
+static bool always(G_GNUC_UNUSED void *context) {
+    return true;
+}
+
+TEST(a_hurry_gives_up_only_on_what_stalls) {
     Stock_add_many(2000);
     int reader = pipe_stdout();
     Settings *settings = SETTINGS("output", "-", "output", "a.json");
-    assert_contains(Stock_finish(follow(settings, true, NULL),
-                                 (ExportJob){settings, .progress = until_file_is_there}),
-                    "cannot write stdout");
+    assert_contains(
+        Stock_finish(follow(settings, true, NULL), (ExportJob){settings, .hurried = always}),
+        "cannot write stdout");
     assert_int_equal(cJSON_GetArraySize(Records_read("a.json")), 2000);
     close(reader);
 }
@@ -229,7 +234,7 @@ TEST(saved_files_have_telling_names_and_are_written_once) {
     cJSON *records = Records_read("a.json");
     assert_true(g_pattern_match_simple("kept/a.test/中/p~*.html", saved_path(records->child)));
     assert_true(g_pattern_match_simple("x.tar~*.gz", Lab_list("kept/a.test/d")));
-    assert_json(records, "3.saved_as", "null");
+    assert_json(records, "2.saved_as 3.saved_as", "[null, null]");
 
     ino_t inode = status_of(saved_path(records->child)).st_ino;
     Stock_export(settings);
