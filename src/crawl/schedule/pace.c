@@ -14,7 +14,9 @@
 #define CUT 0.75
 #define CAUTIOUS_GAIN 1.01
 #define BOLD_GAIN 1.1
-enum { LONG_RUN = 40, SHORT_RUN = 10, LEAST_FORMER_RATE = 8 };
+enum { GUESS_RUN = 10, LONG_RUN = 40, SHORT_RUN = 20, LEAST_MEASURED_RATE = 8 };
+// The slowing ends when it allows this many times what is being asked of the host.
+enum { AMPLE = 16 };
 #define LONG_CALM (5 * SECOND)
 
 static Micros slack(const Pace *pace) {
@@ -49,14 +51,20 @@ void Pace_start(Pace *pace, double rate, Micros now) {
     pace->starts++;
 }
 
+// On the high side: too high costs one more refusal, and too low a long climb.
+static double measured_rate(const Pace *pace, Micros now) {
+    double lately = (double)pace->starts * SECOND / (double)MAX(now - pace->second_began, SECOND / 2);
+    return MAX(MAX(lately, pace->starts_before), LEAST_MEASURED_RATE);
+}
+
 void Pace_slow_down(Pace *pace, double rate, Micros started, Micros longest_gap, Micros now) {
     pace->accepted = 0;
     // Requests that were already under way say nothing about the new rate.
     if (started < pace->slowed_at)
         return;
-    double measured = MAX(MAX(pace->starts, pace->starts_before), LEAST_FORMER_RATE);
-    if (pace->slowed_rate == 0)
-        pace->former_rate = measured;
+    // A rate that has been climbing is ahead of its measure.
+    pace->is_guess = pace->slowed_rate == 0;
+    double measured = measured_rate(pace, now) * (pace->is_guess ? 1 : 4);
     double allowed = Pace_rate(pace, rate);
     double present = allowed > 0 ? MIN(allowed, measured) : measured;
     pace->slowed_rate = MAX(present * CUT, (double)SECOND / (double)longest_gap);
@@ -67,9 +75,9 @@ void Pace_recover(Pace *pace, double rate, Micros now) {
     if (pace->slowed_rate == 0)
         return;
     pace->accepted++;
-    bool bold = pace->accepted > LONG_RUN ||
+    bool bold = pace->accepted > (pace->is_guess ? GUESS_RUN : LONG_RUN) ||
                 (pace->accepted > SHORT_RUN && now - pace->slowed_at > LONG_CALM);
     pace->slowed_rate *= bold ? BOLD_GAIN : CAUTIOUS_GAIN;
-    if (pace->slowed_rate >= (rate > 0 ? rate : 4 * pace->former_rate))
+    if (pace->slowed_rate >= (rate > 0 ? rate : AMPLE * measured_rate(pace, now)))
         pace->slowed_rate = 0;
 }

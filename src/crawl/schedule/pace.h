@@ -12,8 +12,8 @@ typedef struct {
     Micros held_until; // by Retry-After
 
     double slowed_rate; // 0 unless 429 or 503 has slowed it
-    double former_rate; // as measured before that
     Micros slowed_at;
+    bool is_guess;     // only one refusal has shaped it
     uint32_t accepted; // in a row
 
     Micros second_began;
