@@ -1,0 +1,5 @@
+crawltop_tests(USES inputs_shared)
+target_include_directories(web_shared PUBLIC ../inputs)
+if(CRAWLTOP_SANITIZE)
+  target_compile_definitions(web_shared PUBLIC SANITIZED)
+endif()
