@@ -32,6 +32,7 @@ struct Board {
     Role message_role;
     Micros message_until;
 
+    int orders;     // commands that the crawl has yet to answer
     Errand *export; // under way, or NULL
     bool leaving;   // as soon as no export is under way
 };

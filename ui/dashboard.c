@@ -66,14 +66,18 @@ static Micros wait_left(const Board *board, Micros longest) {
 }
 
 static Micros keys_wait_left(const Board *board) {
-    return Keys_are_text(board) ? 0 : wait_left(board, KEY_WAITS);
+    return Keys_are_text(board) && board->orders == 0 ? 0 : wait_left(board, KEY_WAITS);
 }
 
+// Takes a run of text, or one command: the next may depend on the layout that this one leads to.
 static bool obey_keys(Board *board) {
     bool any = false;
-    for (Key key; Terminal_is_ours() && keys_wait_left(board) <= 0 && Key_read(&key); any = true) {
+    Key key;
+    while ((!any || Keys_are_text(board)) && Terminal_is_ours() && keys_wait_left(board) <= 0 &&
+           Key_read(&key)) {
         Keys_obey(board, &key);
         Board_update(board);
+        any = true;
     }
     return any;
 }
@@ -87,27 +91,29 @@ static bool collect(Dashboard *dashboard, Board *board) {
     return any_awaited;
 }
 
+static Micros time_to_sleep(const Board *board, bool dirty) {
+    Micros tick = Watch_next_tick(&board->watch) - g_get_monotonic_time();
+    if (!Terminal_is_ours())
+        return tick;
+    Micros held = dirty ? wait_left(board, FRAME_WAITS) : keys_wait_left(board);
+    return dirty || held > 0 ? MIN(tick, held) : tick;
+}
+
 static DashboardEnd run(Dashboard *dashboard, Board *board) {
     for (bool dirty = false;;) {
         dirty |= collect(dashboard, board);
-        dirty |= obey_keys(board);
         dirty |= board->watch.is_new;
         board->watch.is_new = false;
-        if ((board->leaving || dashboard->dismissed) && !board->export)
-            return board->leaving ? DASHBOARD_LEFT : DASHBOARD_DISMISSED;
-
-        Micros timeout = Watch_next_tick(&board->watch) - g_get_monotonic_time();
-        Micros frame_wait = wait_left(board, FRAME_WAITS), keys_wait = keys_wait_left(board);
-        if (dirty && frame_wait > 0) {
-            timeout = MIN(timeout, frame_wait);
-        } else if (dirty && Terminal_is_ours()) {
+        if (dirty && wait_left(board, FRAME_WAITS) <= 0 && Terminal_is_ours()) {
             Frame_draw(board);
             dirty = false;
         }
-        if (keys_wait > 0)
-            timeout = MIN(timeout, keys_wait);
+        dirty |= obey_keys(board);
+        if ((board->leaving || dashboard->dismissed) && !board->export)
+            return board->leaving ? DASHBOARD_LEFT : DASHBOARD_DISMISSED;
 
-        TerminalNews news = Terminal_wait(dashboard->wake[0], keys_wait <= 0, timeout);
+        TerminalNews news = Terminal_wait(dashboard->wake[0], keys_wait_left(board) <= 0,
+                                          time_to_sleep(board, dirty));
         if (news == TERMINAL_LOST)
             return DASHBOARD_TERMINAL_LOST;
         dirty |= news == TERMINAL_CHANGED;

@@ -23,10 +23,11 @@ void Display_next_theme(Board *board) {
 
     // A faulty theme still takes its turn, or the next key would meet it again.
     g_autoptr(GError) error = NULL;
-    if (Theme_load(&board->theme, name, &error))
-        Board_say(board, ROLE_TEXT, "Theme: %s", name);
-    else
+    if (!Theme_load(&board->theme, name, &error)) {
         Board_say(board, ROLE_BAD, "%s", error->message);
+        return;
+    }
+    Board_say(board, ROLE_TEXT, "Theme: %s", name);
     Palette_use(&board->theme, board->ascii);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     Board *board;
     Remote *crawl;
     Command *command;
+    void (*then)(Board *board);
     char *reply;
 } Order;
 
@@ -40,10 +41,13 @@ static void deliver(Errand *errand, G_GNUC_UNUSED StoreReader *reader) {
 
 static void show_reply(Errand *errand) {
     Order *order = (Order *)errand;
+    order->board->orders--;
     if (errand->error)
         Board_say(order->board, ROLE_BAD, "%s", errand->error->message);
     else if (order->reply)
         Board_say(order->board, ROLE_TEXT, "%s", order->reply);
+    if (!errand->error && order->then)
+        order->then(order->board);
     Watch_expect_change(&order->board->watch);
 }
 
@@ -53,14 +57,20 @@ static void release_order(Errand *errand) {
     g_free(order->reply);
 }
 
-void Steer_send(Board *board, const Command *command) {
+void Steer_send_then(Board *board, const Command *command, void (*then)(Board *board)) {
     Order *order = g_new0(Order, 1);
     *order = (Order){{deliver, show_reply, release_order, .awaited = true},
                      board,
                      board->target.crawl,
                      copy_command(command),
+                     then,
                      NULL};
+    board->orders++;
     Crew_post(board->crew, LANE_CRAWL, &order->errand);
+}
+
+void Steer_send(Board *board, const Command *command) {
+    Steer_send_then(board, command, NULL);
 }
 
 void Steer_set(Board *board, const char *option, const char *value) {

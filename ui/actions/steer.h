@@ -5,6 +5,8 @@
 
 // The command's words are copied.
 void Steer_send(Board *board, const Command *command);
+// Calls `then` if the crawl accepts it.
+void Steer_send_then(Board *board, const Command *command, void (*then)(Board *board));
 void Steer_set(Board *board, const char *option, const char *value);
 // Sends it if the user answers yes.
 Prompt *Steer_confirm(Board *board, const Command *command, const char *question);

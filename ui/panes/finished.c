@@ -8,8 +8,8 @@ static const Column COLUMNS[] = {
     [STATUS] = {"CODE", 3, ALIGN_LEFT, SORT_NEVER, 0},
     [TIME] = {"TIME", 6, ALIGN_RIGHT, SORT_FALLING, 0},
     [SIZE] = {"SIZE", 5, ALIGN_RIGHT, SORT_FALLING, 80},
-    [URL] = {"URL", -6, ALIGN_PATH, SORT_RISING, 0},
-    [RESULT] = {"RESULT", -7, ALIGN_LEFT, SORT_NEVER, 80},
+    [URL] = {"URL", -2, ALIGN_PATH, SORT_RISING, 0},
+    [RESULT] = {"RESULT", -3, ALIGN_LEFT, SORT_NEVER, 80},
     {0},
 };
 

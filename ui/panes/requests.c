@@ -125,7 +125,7 @@ void Requests_cancel(Board *board) {
     const RequestView *request = Table_selected(&Board_pane(board)->table);
     if (!request)
         return;
-    g_autofree char *question = g_strdup_printf("Cancel 1 URL, %s?", request->url);
+    g_autofree char *question = g_strdup_printf("Cancel 1 URL, %s?", Phrase_host(request->url));
     Steer_confirm(board, &(Command){COMMAND_CANCEL, {request->url}}, question);
 }
 

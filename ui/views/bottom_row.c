@@ -11,7 +11,8 @@ static bool is_for_the_bar(const Board *board, const Binding *binding) {
         return binding->scope >= KEYS_PROMPT;
     if (binding->traits & BINDING_STEERS && board->watch.latest->state == CRAWL_STOPPED)
         return false;
-    return binding->bar && !(board->top->under && binding->scope == KEYS_CRAWL);
+    bool general = binding->scope == KEYS_CRAWL || binding->scope == KEYS_DISPLAY;
+    return binding->bar && !(board->top->under && general);
 }
 
 // Adds nothing if the binding is not for the bar just now.

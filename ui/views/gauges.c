@@ -75,25 +75,29 @@ void Gauges_draw_rate(Rect row, const Snapshot *crawl) {
     Canvas_row(row, &figures, &chart, ROLE_TEXT);
 }
 
-static void draw_error_marks(Rect row, const Snapshot *crawl) {
+static void draw_error_marks(Rect row, const Snapshot *crawl, int seconds) {
     Chart_label(Rect_take_left(&row, CHART_SCALE_WIDTH), "err");
     Line marks = {0};
-    for (int i = HISTORY_SECONDS - row.width; i < HISTORY_SECONDS; i++)
-        Line_repeat(&marks, ROLE_BAD, crawl->history[i].errors ? (Symbol){L'▴', 'x'} : SYMBOL_SPACE,
-                    1);
+    for (int i = 0; i < seconds; i++) {
+        Line_pad(&marks, i * row.width / seconds);
+        if (crawl->history[HISTORY_SECONDS - seconds + i].errors > 0)
+            Line_repeat(&marks, ROLE_BAD, (Symbol){L'▴', 'x'}, 1);
+    }
     Canvas_put(row, &marks, ALIGN_LEFT, ROLE_TEXT);
 }
 
 void Gauges_draw_throughput(Rect area, const Snapshot *crawl) {
-    int seconds = CLAMP(area.width - CHART_SCALE_WIDTH - 1, 0, HISTORY_SECONDS);
+    // Bars are broad while the crawl is young, so that it fills the chart sooner.
+    int room = CLAMP(area.width - CHART_SCALE_WIDTH - 1, 0, HISTORY_SECONDS);
+    int breadth = (int)CLAMP(room / (crawl->elapsed / SECOND + 1), 1, 3), seconds = room / breadth;
     Line title = {0}, note = {0};
     Line_add(&title, ROLE_TITLE, "Throughput ");
     Line_printf(&title, ROLE_HIGH, "%s pages/s", Phrase_rate(crawl->pages_per_second).text);
     Line_printf(&title, ROLE_TEXT, ", %s", Phrase_bandwidth(crawl->bytes_per_second).text);
     Line_printf(&note, ROLE_DIM, "last %ds", seconds);
     area = Canvas_frame(area, &title, &note);
-    area = Rect_take_left(&area, CHART_SCALE_WIDTH + seconds);
-    draw_error_marks(Rect_take_bottom(&area, 1), crawl);
+    area = Rect_take_left(&area, CHART_SCALE_WIDTH + seconds * breadth);
+    draw_error_marks(Rect_take_bottom(&area, 1), crawl, seconds);
 
     double pages[HISTORY_SECONDS];
     recent_pages(crawl, pages, seconds);

@@ -6,7 +6,7 @@
 #include "ui/widgets/sheet.h"
 
 enum { HOSTS, WORKERS };
-enum { DETAIL_ROWS = 9, LABEL_WIDTH = 9, LEAST_CHART_ROWS = 4, MOST_CHART_ROWS = 12 };
+enum { DETAIL_ROWS = 9, LABEL_WIDTH = 9, LEAST_CHART_ROWS = 4 };
 
 static void write_waiting(Sheet *sheet, const HostView *host) {
     Line line = {0};
@@ -48,8 +48,7 @@ static void write_history(Sheet *sheet, const HostDetail *detail) {
         requests[i] = detail->history[i];
     int shown = CLAMP(sheet->area.width - LABEL_WIDTH - 11, 1, SECONDS);
     if (sheet->area.height > LEAST_CHART_ROWS && shown == SECONDS) {
-        Rect chart = Canvas_titled(sheet->area, "Requests a second", "last 60s");
-        Chart_bars(Rect_take_top(&chart, MOST_CHART_ROWS), requests, SECONDS);
+        Chart_bars(Canvas_titled(sheet->area, "Requests a second", "last 60s"), requests, SECONDS);
         return;
     }
     Line line = {0};

@@ -29,6 +29,12 @@ static uint32_t idle_slots(const Snapshot *crawl) {
     return crawl->slots - MIN(crawl->slots, crawl->active);
 }
 
+// A slot that is only between two requests does not count as idle.
+static bool is_busy(const Snapshot *crawl) {
+    return crawl->state == CRAWL_RUNNING && crawl->active > 0 &&
+           (idle_slots(crawl) == 0 || crawl->held_by == HOLD_NONE);
+}
+
 static bool is_over(const Snapshot *crawl) {
     return crawl->state == CRAWL_FINISHED || crawl->state == CRAWL_STOPPED;
 }
@@ -81,9 +87,10 @@ static const char *advice(Hold hold) {
     return ADVICE[hold] ? ADVICE[hold] : "no queued URL may start now.";
 }
 
+static const char *const DOING[PHASE_COUNT] = {"look up a name", "connect", "shake hands",
+                                               "wait for the server", "download"};
+
 static void explain_busy(Line *line, const Snapshot *crawl) {
-    static const char *const DOING[PHASE_COUNT] = {"look up names", "connect", "shake hands",
-                                                   "wait for the server", "download"};
     Phase most = PHASE_WAIT;
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
         if (crawl->in_phase[phase] > crawl->in_phase[most])
@@ -100,17 +107,16 @@ void Gauges_idle(Line *line, const Board *board, bool brief) {
         explain_end(line, board);
         return;
     }
-    if (idle_slots(crawl) == 0 && crawl->state == CRAWL_RUNNING) {
-        if (board->watch.has_answer)
-            explain_busy(line, crawl);
+    if (is_busy(crawl)) {
+        explain_busy(line, crawl);
         return;
     }
     Shares shares = shares_of(crawl);
     Line_printf(line, ROLE_HEADING, "Idle %u: ", idle_slots(crawl));
-    if (sole_cause(crawl) || shares.count == 0) {
-        Line_add(line,
-                 crawl->held_by == HOLD_EMPTY || !sole_cause(crawl) ? ROLE_TEXT : ROLE_WARNING,
-                 sole_cause(crawl) ? sole_cause(crawl) : "starting the next requests");
+    const char *cause = sole_cause(crawl);
+    if (cause || shares.count == 0) {
+        bool harmless = !cause || crawl->held_by == HOLD_EMPTY;
+        Line_add(line, harmless ? ROLE_TEXT : ROLE_WARNING, cause ? cause : "starting requests");
         return;
     }
     Line_add(line, ROLE_TEXT, brief ? NULL : "queue held by ");
@@ -136,9 +142,13 @@ static void draw_share(Rect *area, Role role, const char *name, uint64_t part, u
 
 static void draw_phases(Rect area, const Snapshot *crawl) {
     area = Canvas_titled(area, "All slots are busy", "+ adds one");
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
-        draw_share(&area, ROLE_DNS + phase, Phrase_phase(phase), crawl->in_phase[phase],
-                   crawl->active, NULL);
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        uint32_t count = crawl->in_phase[phase];
+        g_autofree char *remark =
+            g_strdup_printf("%d%% %s", Phrase_percent(count, crawl->active), DOING[phase]);
+        draw_share(&area, ROLE_DNS + phase, Phrase_phase(phase), count, crawl->active,
+                   count ? remark : NULL);
+    }
 }
 
 static void draw_statuses(Rect area, const Snapshot *crawl) {
@@ -157,7 +167,7 @@ void Gauges_draw_idle(Rect area, const Board *board) {
     const Snapshot *crawl = Board_crawl(board);
     uint32_t idle = idle_slots(crawl);
     Shares shares = shares_of(crawl);
-    if (idle == 0 && crawl->state == CRAWL_RUNNING) {
+    if (is_busy(crawl)) {
         draw_phases(area, crawl);
         return;
     }

@@ -90,35 +90,45 @@ void Playground_change_field(Board *board) {
 }
 
 // The playground stays open on a fault, so that nothing typed is lost.
-static void keep_as(Board *board, const char *name_if_none) {
-    g_autofree char *field = specification((Playground *)board->top, name_if_none);
+static bool compiles(Board *board, const char *field) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Preview) compiled = Preview_new(field, board->watch.settings->each, &error);
-    if (!compiled) {
-        Board_say(board, ROLE_BAD, "%s", error->message);
-    } else if (board->watch.latest->state == CRAWL_STOPPED) {
+    g_autoptr(Preview) preview =
+        field ? Preview_new(field, board->watch.settings->each, &error) : NULL;
+    if (!preview)
+        Board_say(board, ROLE_BAD, "%s", error ? error->message : "Type a selector first");
+    return preview != NULL;
+}
+
+static void close_if_open(Board *board) {
+    if (board->top->kind == &PLAYGROUND_VIEW && !board->prompt)
+        Board_close(board);
+}
+
+static void keep(Board *board, const char *field) {
+    if (board->watch.latest->state == CRAWL_STOPPED) {
         g_autofree char *quoted = g_shell_quote(field);
         Board_say(board, ROLE_WARNING, "Not running; use crawltop export %s -f %s",
                   board->place_name, quoted);
-    } else {
-        Steer_set(board, "field", field);
-        Board_close(board);
+        return;
     }
+    Steer_send_then(board, &(Command){COMMAND_SET, {"field", field}}, close_if_open);
 }
 
 static void keep_named(Board *board, Prompt *prompt) {
-    if (*Prompt_answer(prompt))
-        keep_as(board, Prompt_answer(prompt));
+    g_autofree char *field = specification((Playground *)board->top, Prompt_answer(prompt));
+    if (compiles(board, field))
+        keep(board, field);
 }
 
 void Playground_keep(Board *board) {
     const Playground *playground = (Playground *)board->top;
-    if (playground->selector.text->len == 0)
-        Board_say(board, ROLE_WARNING, "Type a selector first");
-    else if (playground->name.text->len == 0)
+    g_autofree char *field = specification(playground, UNNAMED);
+    if (!compiles(board, field))
+        return;
+    if (playground->name.text->len == 0)
         Board_ask(board, Prompt_new(keep_named, "Name of the field"));
     else
-        keep_as(board, UNNAMED);
+        keep(board, field);
 }
 
 void Playground_switch(Board *board) {

@@ -10,7 +10,7 @@ typedef struct {
 } Lookup;
 
 void Referrers_init(Referrers *referrers, Crew *crew) {
-    *referrers = (Referrers){crew, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *referrers = (Referrers){crew, g_hash_table_new_full(NULL, NULL, NULL, g_free), 0};
 }
 
 void Referrers_clear(Referrers *referrers) {
@@ -31,7 +31,17 @@ static void release(Errand *errand) {
     g_free(((Lookup *)errand)->url);
 }
 
+static gboolean is_unknown(G_GNUC_UNUSED void *id, void *url, G_GNUC_UNUSED void *context) {
+    return url == NULL;
+}
+
 const char *Referrers_find(Referrers *referrers, UrlId id) {
+    // A URL can be in flight before the link to it is committed, so "none" is asked again.
+    Micros now = g_get_monotonic_time();
+    if (now > referrers->swept_at + SECOND) {
+        g_hash_table_foreach_remove(referrers->known, is_unknown, NULL);
+        referrers->swept_at = now;
+    }
     void *url = NULL;
     if (id == 0 || g_hash_table_lookup_extended(referrers->known, GUINT_TO_POINTER(id), NULL, &url))
         return url;

@@ -7,6 +7,7 @@
 typedef struct {
     Crew *crew;
     GHashTable *known; // from UrlId to a URL or NULL
+    Micros swept_at;
 } Referrers;
 
 void Referrers_init(Referrers *referrers, Crew *crew);
