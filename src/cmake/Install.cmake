@@ -1,8 +1,5 @@
 # `cmake --install`, and `cpack` for a .deb. The themes and the manual install from their folders.
-if(TARGET crawltop)
-  set_target_properties(crawltop PROPERTIES OPTIMISED_AT_LINK ON)
-  install(TARGETS crawltop)
-endif()
+install(TARGETS crawltop)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

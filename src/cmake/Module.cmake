@@ -4,7 +4,6 @@
 function(crawltop_module name)
   cmake_parse_arguments(ARG "" "EXCLUDE" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-  list(FILTER sources EXCLUDE REGEX "/src/cli/(.*/)?main\\.c$")
   if(ARG_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX ${ARG_EXCLUDE})
   endif()

@@ -54,12 +54,15 @@ static void start_next(Loop *loop, CURL *easy) {
 
 static void turn(Loop *loop) {
     struct epoll_event events[EVENTS_AT_ONCE];
-    gint64 wait = loop->deadline < 0 ? -1 : MAX(0, loop->deadline - g_get_monotonic_time()) / 1000;
+    gint64 wait =
+        loop->deadline < 0 ? -1 : MAX(0, loop->deadline - g_get_monotonic_time() + 999) / 1000;
     int ready = epoll_wait(loop->poller, events, EVENTS_AT_ONCE, (int)wait), count = 0;
     for (int i = 0; i < ready; i++)
         curl_multi_socket_action(loop->multi, events[i].data.fd, 0, &count);
-    if (loop->deadline >= 0 && loop->deadline <= g_get_monotonic_time())
+    if (loop->deadline >= 0 && loop->deadline <= g_get_monotonic_time()) {
+        loop->deadline = -1;
         curl_multi_socket_action(loop->multi, CURL_SOCKET_TIMEOUT, 0, &count);
+    }
     for (CURLMsg *done; (done = curl_multi_info_read(loop->multi, &count));) {
         CURL *easy = done->easy_handle;
         loop->failed += done->data.result != CURLE_OK;

@@ -1,5 +1,6 @@
 """What the dashboard costs, and how soon it answers a key."""
 
+import re
 from statistics import median
 
 from crawls import ITEMS
@@ -24,17 +25,17 @@ def keys_in_flight(bench):
                         "-c", slots, "-t", "1h")
     terminal.shows(f"{slots}/{slots}")
     time_keys(bench, terminal, [("p", "PAUSED"), ("+", f"/{slots + 1}"), ("-", f"/{slots}"),
-                                ("p", "RUNNING"), ("2", "HOST"), ("1", "PHASE")])
+                                ("p", "RUNNING"), ("2", "Space hold"), ("1", "In flight")])
 
 
 def keys_stored(bench):
     """From a key to its effect on the screen, with a million records stored."""
-    count = bench.scaled(1_000_000)
-    crawl, _ = store_small_pages(bench, count)
+    crawl, _ = store_small_pages(bench, bench.scaled(1_000_000))
     terminal = Terminal(bench, bench.crawltop, "open", crawl)
     terminal.shows("FINISHED")
-    time_keys(bench, terminal, [("2", "HOST"), ("4", "oak"), ("G", f"/item/{count} "),
-                                ("g", "/item/1 ")])
+    terminal.latency("4", "oak")
+    *_, last, first = (re.findall(r"/item/\d+ ", terminal.settle(key))[0] for key in "GgGg")
+    time_keys(bench, terminal, [("G", last), ("g", first), ("2", "Space hold"), ("4", "oak")])
 
 
 def dashboard_cost(bench):

@@ -147,12 +147,15 @@ class Listener:
         self.socket.settimeout(120)
         self.url = f"http://127.0.0.1:{self.socket.getsockname()[1]}"
 
+    def take_request(self):
+        try:
+            self.bench.enter_context(self.socket.accept()[0]).recv(1)
+        except TimeoutError:
+            raise Unsound("no request came") from None
+
     def first_request(self, *command):
         """The process, and the seconds from starting it until a request has arrived."""
         began = time.monotonic()
         process = self.bench.start(*command)
-        try:
-            self.bench.enter_context(self.socket.accept()[0]).recv(1)
-        except TimeoutError:
-            raise Unsound(f"no request from {command[0]}") from None
+        self.take_request()
         return process, time.monotonic() - began

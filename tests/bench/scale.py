@@ -1,43 +1,57 @@
 """Crawls far larger than memory should notice."""
 
 import time
+from contextlib import suppress
+from pathlib import Path
 from statistics import median
 
 from measure import FLAT_OUT, Unsound, peak_megabytes, wait_for
 from origin import Listener, Origin, loopback_hosts
 
 
-def known_urls(bench, crawl, process):
+def read_so_far(process, path):
+    """How many bytes into the file the process is; None while it does not have it open."""
     if process.poll() is not None:
         raise Unsound(f"crawltop exited {process.returncode}")
+    with suppress(OSError):
+        for link in Path(f"/proc/{process.pid}/fd").iterdir():
+            if link.readlink() == path:
+                return int(Path(f"/proc/{process.pid}/fdinfo/{link.name}").read_text().split()[1])
+    return None
+
+
+def time_of_each_tenth(process, path):
+    """When it began to read the file, and reached each tenth. Reading waits for storing."""
+    times, size = [], path.stat().st_size
+    while len(times) <= 10:
+        position = read_so_far(process, path)
+        if position is None and len(times) > 1:
+            position = size
+        while position is not None and len(times) <= position * 10 / size:
+            times.append(time.monotonic())
+        time.sleep(0.002)
+    return times
+
+
+def known_urls(bench, crawl):
     status = bench.status(crawl)
     return sum(status.get(key, 0) for key in ("queued", "active", "ok", "failed", "skipped"))
 
 
 def ten_million(bench):
     """A list of ten million URLs: loading it, its memory, and resuming it."""
-    total, listener = bench.scaled(10_000_000), Listener(bench)
+    total, listener = max(200_000, bench.scaled(10_000_000)), Listener(bench)
     urls = bench.write_lines("urls.txt", (
-        f"{listener.url}/shop/{n % 977}/product-{n * 2654435761 % 2**32:x}" for n in range(total)))
-    process, first = listener.first_request(bench.crawltop, "-i", urls, *FLAT_OUT, "-c", 1,
-                                            "-t", "1h", "--db", "big.crawl")
-    began = time.monotonic() - first
-    samples = [(0, 0)]
-    while samples[-1][1] < total:
-        known = wait_for(lambda: (now := known_urls(bench, "big.crawl", process)) > samples[-1][1]
-                         and now, "more URLs", 120)
-        samples.append((time.monotonic() - began, known))
-        time.sleep(0.2)
-
-    def time_of(count):
-        (start, before), (end, after) = next(
-            pair for pair in zip(samples, samples[1:]) if pair[1][1] >= count)
-        return start + (end - start) * (count - before) / (after - before)
-
-    bench.report("first request", first, " s")
-    bench.report(f"loading {total:,} URLs", time_of(total), " s")
+        f"{listener.url}/shop/{n % 977:03}/{n * 2654435761 % 2**32:08x}" for n in range(total)))
+    began = time.monotonic()
+    process = bench.start(bench.crawltop, "-i", urls, *FLAT_OUT, "-c", 1, "-t", "1h",
+                          "--db", "big.crawl")
+    tenths = time_of_each_tenth(process, urls.resolve())
+    wait_for(lambda: known_urls(bench, "big.crawl") == total, "every URL to be known", 120)
+    bench.report(f"loading {total:,} URLs", time.monotonic() - began, " s")
+    listener.take_request()
     bench.report("the last tenth's rate against the first's",
-                 time_of(total / 10) / (time_of(total) - time_of(total * 0.9)), "x", least=0.5)
+                 (tenths[1] - tenths[0]) / (tenths[10] - tenths[9]), "x", least=0.5)
     bench.report("peak memory", peak_megabytes(process.pid), " MB", most=300)
     process.terminate()
     process.wait()

@@ -63,6 +63,12 @@ class Terminal:
                     shown_at = arrival
         return shown_at
 
+    def settle(self, key):
+        """The screen, well after a key."""
+        os.write(self.keyboard, key.encode())
+        self.emulator.feed(b"".join(piece for _, piece in self.watch(2)))
+        return self.text()
+
     def latency(self, key, text):
         if text in self.text():
             raise Unsound(f"{text!r} is shown before {key!r} is pressed")
