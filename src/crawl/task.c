@@ -2,6 +2,7 @@
 
 static void aim_at_claim(Task *task) {
     task->hops = 0;
+    task->method = task->first_method;
     task->trusted = task->claim->traits & TRAIT_TRUSTED;
     task->cleared = task->continues = false;
     g_clear_pointer(&task->hop, g_free);
@@ -19,10 +20,10 @@ static void take_over(Task *task, const char *redirects) {
         task->hop = g_strndup(line + status, length - status);
         line += length + (line[length] != '\0');
     }
-    task->submits = false;
+    task->method = METHOD_GET;
 }
 
-Task *Task_for_claim(Claim *claim, Host *host, bool submits) {
+Task *Task_for_claim(Claim *claim, Host *host, Method method) {
     Task *task = g_new(Task, 1);
     *task = (Task){
         .kind = claim->traits & TRAIT_SITEMAP ? TASK_SITEMAP : TASK_PAGE,
@@ -31,8 +32,7 @@ Task *Task_for_claim(Claim *claim, Host *host, bool submits) {
         .claim = claim,
         .home = host,
         .host = host,
-        .submits = submits,
-        .submitted = submits,
+        .first_method = method,
     };
     aim_at_claim(task);
     if (claim->redirects)
@@ -44,7 +44,7 @@ Task *Task_for_chore(TaskKind kind, const char *url, Host *host, bool trusted) {
     size_t size = strlen(url) + 1;
     Claim *claim = g_malloc(sizeof *claim + size);
     *claim = (Claim){.traits = trusted ? TRAIT_TRUSTED : 0, .url = memcpy(claim + 1, url, size)};
-    Task *task = Task_for_claim(claim, host, false);
+    Task *task = Task_for_claim(claim, host, METHOD_GET);
     task->kind = kind;
     return task;
 }
@@ -79,7 +79,8 @@ Attempt *Task_new_attempt(Task *task) {
 
 bool Task_is_repeatable(const Task *task) {
     const Response *response = &task->attempt->response;
-    return !task->submits || !response->sent || response->status == 429 || response->status == 503;
+    return task->method != METHOD_UNSAFE || !response->sent || response->status == 429 ||
+           response->status == 503;
 }
 
 void Task_follow(Task *task) {
@@ -92,7 +93,8 @@ void Task_follow(Task *task) {
     task->hop = g_strdup(attempt->location);
     task->hops++;
     task->trusted = attempt->response.peer_private;
-    task->submits = task->submits && (status == 307 || status == 308);
+    if (task->method == METHOD_UNSAFE && status != 307 && status != 308)
+        task->method = METHOD_GET;
     task->cleared = false;
     task->continues = true;
 }

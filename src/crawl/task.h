@@ -30,6 +30,13 @@ typedef enum {
     SYMPTOM_NETWORK,
 } Symptom;
 
+// Whether a URL is requested with the user's own method and body.
+typedef enum {
+    METHOD_GET,
+    METHOD_SAFE,   // such as HEAD: it may be repeated, and follows every redirect
+    METHOD_UNSAFE, // such as POST
+} Method;
+
 typedef enum {
     WITHDRAW_NONE,
     WITHDRAW_CANCEL, // it fails as cancelled
@@ -57,12 +64,11 @@ typedef struct Task {
     char *hop;          // NULL until it is redirected
     GString *redirects; // likewise; as in Record
     uint32_t hops;
-    bool trusted;   // this hop may be at a private address
-    bool submits;   // this hop uses the user's method and body
-    bool submitted; // the first hop did
-    bool cleared;   // robots.txt allows this hop
-    bool continues; // the next request is part of the same attempt
-    bool counted;   // towards --max-pages
+    bool trusted;                // this hop may be at a private address
+    Method method, first_method; // of this hop, and of the claim's own URL
+    bool cleared;                // robots.txt allows this hop
+    bool continues;              // the next request is part of the same attempt
+    bool counted;                // towards --max-pages
     bool http1_only;
     Withdrawal withdrawal; // asked for while it was busy
     size_t expected;       // body bytes to have room for
@@ -81,7 +87,7 @@ typedef struct Task {
 } Task;
 
 // Takes the claim.
-Task *Task_for_claim(Claim *claim, Host *host, bool submits);
+Task *Task_for_claim(Claim *claim, Host *host, Method method);
 Task *Task_for_chore(TaskKind kind, const char *url, Host *host, bool trusted);
 void Task_free(Task *task);
 

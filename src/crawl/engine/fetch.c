@@ -36,14 +36,14 @@ void Fetch_start(Engine *engine, Task *task) {
     task->continues = true;
     Attempt *attempt = Task_new_attempt(task);
     attempt->number = ++engine->attempts;
-    attempt->submits = task->submits;
+    attempt->submits = task->method != METHOD_GET;
     Request request = {
         .url = attempt->url,
         .host = task->host->name,
-        .method = task->submits ? rules->method : NULL,
-        .body = task->submits ? rules->settings->data : NULL,
-        .etag = task->submitted ? NULL : task->claim->etag,
-        .last_modified = task->submitted ? NULL : task->claim->last_modified,
+        .method = attempt->submits ? rules->method : NULL,
+        .body = attempt->submits ? rules->settings->data : NULL,
+        .etag = task->first_method == METHOD_UNSAFE ? NULL : task->claim->etag,
+        .last_modified = task->first_method == METHOD_UNSAFE ? NULL : task->claim->last_modified,
         .with_secrets = Fetch_sends_secrets(engine, attempt->url),
         .login = Scope_login(engine->scope, attempt->url),
         .may_be_private = task->trusted || rules->settings->allow_private,

@@ -108,6 +108,13 @@ static bool is_ruled_out(const Engine *engine, const Claim *claim) {
            (needs_scope && !Scope_holds(engine->scope, engine->rules->settings->scope, claim->url));
 }
 
+static Method method_of(const Rules *rules) {
+    static const char *const SAFE[] = {"GET", "HEAD", "OPTIONS", NULL};
+    if (!rules->method)
+        return METHOD_GET;
+    return g_strv_contains(SAFE, rules->method) ? METHOD_SAFE : METHOD_UNSAFE;
+}
+
 static void take_claim(Engine *engine, Claim *claim, Micros now) {
     Host *host = g_hash_table_lookup(engine->hosts_by_id, GUINT_TO_POINTER(claim->host));
     if (host->lease == HOST_NOT_OURS) {
@@ -116,7 +123,7 @@ static void take_claim(Engine *engine, Claim *claim, Micros now) {
     }
     host->wanted -= MIN(host->wanted, 1);
     bool by_user = (claim->traits & (TRAIT_GIVEN | TRAIT_LISTED)) == TRAIT_GIVEN;
-    Task *task = Task_for_claim(claim, host, by_user && engine->rules->method);
+    Task *task = Task_for_claim(claim, host, by_user ? method_of(engine->rules) : METHOD_GET);
     if (is_ruled_out(engine, claim))
         Fetch_withdraw(engine, task, WITHDRAW_DROP, now);
     else if (g_hash_table_size(engine->vetoes.cancelled) > 0 &&

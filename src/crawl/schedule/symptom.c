@@ -26,7 +26,7 @@ Symptom Symptom_of(const Task *task) {
         return SYMPTOM_REFUSED;
     if (task->kind != TASK_PAGE || attempt->verdict.outcome == OUTCOME_FAILED)
         return SYMPTOM_NONE;
-    if (task->hops > 0 && !task->submitted)
+    if (task->hops > 0 && task->first_method != METHOD_UNSAFE)
         return SYMPTOM_LURED;
     return attempt->verdict.outcome == OUTCOME_OK ? SYMPTOM_GOOD : SYMPTOM_NONE;
 }

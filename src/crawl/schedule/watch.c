@@ -69,7 +69,7 @@ void Watch_refund(Judge *judge, Task *task, Micros now) {
     if (!has_ended)
         return;
     Harvest_clear(&task->harvest);
-    if (task->hops > 0 && !task->submitted && !task->claim->redirects) {
+    if (task->hops > 0 && task->first_method != METHOD_UNSAFE && !task->claim->redirects) {
         Scheduler_move(judge->scheduler, task, TASK_LOOSE, now);
         Task_rewind(task);
         task->host = task->home;
