@@ -76,7 +76,7 @@ TEST(cancel_retry_add_and_export) {
     assert_shows(screen, "1 failed", "^▌wait .*/stuck");
     Screen_type(screen, "xy");
     assert_shows(screen, "FINISHED", "2 failed", "R retries 2 failures");
-    Screen_type(screen, "3/403" ENTER);
+    Screen_type(screen, "3/forbidden" ENTER);
     assert_shows(screen, "^▌ 1 HTTP 403", "/shy");
     Screen_type(screen, "r");
     assert_shows(screen, "1 ok 1 failed");
@@ -151,8 +151,8 @@ TEST(a_servers_text_stays_text) {
                         "中文中文中文中文中文中文中文中文中文中文中文中文中文中文中文中文")});
     Screen *screen = SCREEN(STANDARD, Site_url(site, "/[1-2]"));
     Screen_type(screen, "4");
-    assert_shows(screen, "/1 中文�\\]0;changed��\\[2J�!� e\xcc\x81 �31m .*\\dms $",
-                 "/2 a(中|文)+… +\\d+B +\\d+ms $");
+    assert_shows(screen, "/1 中文�\\]0;changed��\\[2J�!� e\xcc\x81 �31m .*s $",
+                 "/2 a(中|文)+… +\\d+B +\\S+s $");
     const char *output = Screen_output(screen);
     assert_null(strstr(output, "\x1b]"));
     assert_null(strstr(output, "\xc2\x9b"));
