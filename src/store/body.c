@@ -4,8 +4,11 @@
 
 #include <zstd.h>
 
-// Negative levels skip entropy coding of literals, which is most of the cost on small pages.
-enum { LEVEL = -1 };
+// A negative level skips the Huffman tables. Making them is half the cost of a small page, which
+// they barely shrink, and a tenth of the cost of a large one, which they shrink by a fifth.
+static int level_for(size_t length) {
+    return length < 4096 ? -1 : 1;
+}
 
 struct BodyCodec {
     ZSTD_CCtx *packer;
@@ -29,7 +32,7 @@ GBytes *BodyCodec_pack(BodyCodec *codec, const char *body, size_t length) {
         codec->packer = ZSTD_createCCtx();
     size_t room = ZSTD_compressBound(length);
     void *frame = g_malloc(room);
-    size_t size = ZSTD_compressCCtx(codec->packer, frame, room, body, length, LEVEL);
+    size_t size = ZSTD_compressCCtx(codec->packer, frame, room, body, length, level_for(length));
     if (ZSTD_isError(size)) // with room for the worst case, only for want of memory
         g_error("cannot compress a body: %s", ZSTD_getErrorName(size));
     return g_bytes_new_take(g_realloc(frame, size), size);

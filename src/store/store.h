@@ -47,7 +47,7 @@ typedef struct Result {
 typedef enum {
     HOST_OURS,    // this process may fetch from it
     HOST_WANTED,  // let its requests end, then call Store_yield
-    HOST_NOT_OURS // its claims are void: results for them are dropped
+    HOST_NOT_OURS // its claims, and those that last hopped to it, are void: results are dropped
 } HostLease;
 
 typedef struct {

@@ -6,3 +6,6 @@ foreach(name rules reading model)
   set_tests_properties(store_${name}_postgres PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
                        ENVIRONMENT "G_SLICE=always-malloc;STORE_BACKEND=postgres")
 endforeach()
+
+add_executable(store_scale EXCLUDE_FROM_ALL ../bench/store_scale.c)
+target_link_libraries(store_scale PRIVATE store)

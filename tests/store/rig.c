@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include "base/error.h"
 #include "base/hash.h"
 
 #include <stdlib.h>
@@ -37,6 +38,8 @@ static void free_rig(void *data) {
 }
 
 static void open_store(Rig *rig, StoreMode mode) {
+    g_hash_table_remove_all(rig->claims);
+    g_hash_table_remove_all(rig->hosts);
     GError *error = NULL;
     rig->store = Store_open(&rig->place, mode, &error);
     assert_no_error(error);
@@ -67,8 +70,6 @@ void Rig_close(Rig *rig) {
     GError *error = NULL;
     Store_close(g_steal_pointer(&rig->store), &error);
     assert_no_error(error);
-    g_hash_table_remove_all(rig->claims);
-    g_hash_table_remove_all(rig->hosts);
 }
 
 void Rig_reopen(Rig *rig) {
@@ -144,8 +145,11 @@ bool Rig_try_sync(Rig *rig, bool durable, GError **error) {
 
 void Rig_sync(Rig *rig) {
     GError *error = NULL;
-    Rig_try_sync(rig, true, &error);
-    assert_no_error(error);
+    for (int tries = 1; !Rig_try_sync(rig, true, &error); tries++)
+        if (error->code == ERROR_AWAY && tries < 3)
+            g_clear_error(&error);
+        else
+            fail_msg("%s", error->message);
 }
 
 static char **words(const char *text) {

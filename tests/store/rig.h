@@ -39,7 +39,7 @@ const char *Rig_url(const char *written);
 const char *Rig_written(const char *url);
 Found Rig_found(const char *written, unsigned traits);
 
-// Syncs until nothing more is granted.
+// Syncs until nothing more is granted, also if the connection is lost on the way.
 void Rig_sync(Rig *rig);
 // One sync, whose fault is the caller's.
 bool Rig_try_sync(Rig *rig, bool durable, GError **error);

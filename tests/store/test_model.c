@@ -1,5 +1,6 @@
-// Crawls random sites in random order, with redirects, failures, retries, restarts and a refresh,
-// and holds the store to what a breadth-first search of the site says.
+// Crawls random sites in random order, with redirects, failures, retries, restarts, lost
+// connections and a refresh, and holds the store to what a breadth-first search of the site says.
+#include "relay.h"
 #include "rig.h"
 
 enum { PAGES = 70, MAX_LINKS = 4, FAR = 1000, NOWHERE = -1 };
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     GRand *random;
     Rig *rig;
+    Relay *relay; // to PostgreSQL, or NULL
     Page pages[PAGES];
     unsigned limit;
     unsigned depths[PAGES]; // the model's
@@ -104,17 +106,24 @@ static void answer(World *world, const char *url) {
     Rig_note(rig, url, links, result);
 }
 
+static void cut_connection(World *world, int nth) {
+    if (world->relay)
+        Relay_cut(world->relay, nth);
+}
+
 static void crawl(World *world) {
     Rig *rig = world->rig;
     for (Rig_sync(rig); rig->totals.queued > 0;) {
         g_auto(GStrv) claimed = g_strsplit(Rig_claimed(rig), " ", 0);
         int count = (int)g_strv_length(claimed);
+        cut_connection(world, 1 + roll(world, 40));
         if (count > 0)
             answer(world, claimed[roll(world, count)]);
         if (count <= 1 || !roll(world, 3)) {
             Rig_sync(rig);
             assert_int_equal(g_hash_table_size(rig->claims), rig->totals.queued);
         }
+        cut_connection(world, 0);
         if (!roll(world, 40))
             Rig_reopen(rig);
     }
@@ -188,8 +197,13 @@ static void refresh(World *world) {
 }
 
 static void simulate(uint32_t seed) {
-    World world = {.random = Lab_keep(g_rand_new_with_seed(seed), (GDestroyNotify)g_rand_free),
-                   .rig = Rig_open(Rig_place(), STORE_CREATE)};
+    World world = {.random = Lab_keep(g_rand_new_with_seed(seed), (GDestroyNotify)g_rand_free)};
+    StorePlace place = Rig_place();
+    if (StorePlace_is_shared(&place)) {
+        world.relay = Relay_start(place.path);
+        place.path = Relay_url(world.relay);
+    }
+    world.rig = Rig_open(place, STORE_CREATE);
     bool redirects = seed % 2;
     build_site(&world, redirects);
     world.limit = 2 + (unsigned)roll(&world, 5);
@@ -212,7 +226,7 @@ static void simulate(uint32_t seed) {
 TEST(random_crawls_agree_with_the_model) {
     const char *asked = g_getenv("STORE_SEEDS");
     uint32_t seeds = asked                       ? (uint32_t)g_ascii_strtoull(asked, NULL, 10)
-                     : g_getenv("STORE_BACKEND") ? 2
+                     : g_getenv("STORE_BACKEND") ? 4
                                                  : 20;
     for (uint32_t seed = 1; seed <= seeds; seed++)
         simulate(seed);

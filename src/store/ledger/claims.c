@@ -23,8 +23,22 @@ void Hold_add_cover(Hold *hold, UrlId id, const char *url, bool fresh) {
     g_array_append_val(hold->covers, cover);
 }
 
-Hold *Claims_find(const Ledger *ledger, UrlId id) {
+static Hold *hold_of(const Ledger *ledger, int64_t id) {
     return g_hash_table_lookup(ledger->holds, GUINT_TO_POINTER(id));
+}
+
+static bool is_lost(const Ledger *ledger, HostId id) {
+    const Host *host = HostTable_get(&ledger->hosts, id);
+    return host && host->lease == HOST_NOT_OURS;
+}
+
+static bool is_void(const Ledger *ledger, const Hold *hold) {
+    return ledger->lost_leases && (is_lost(ledger, hold->host) || is_lost(ledger, hold->visiting));
+}
+
+Hold *Claims_find(const Ledger *ledger, UrlId id) {
+    Hold *hold = hold_of(ledger, id);
+    return hold && !is_void(ledger, hold) ? hold : NULL;
 }
 
 void Claims_end(Ledger *ledger, Hold *hold, UrlState state) {
@@ -46,8 +60,8 @@ void Claims_allow(Ledger *ledger, HostId id, uint32_t count) {
 }
 
 static void pick(Ledger *ledger, Host *host, GArray *picked) {
-    while (host->allowance > 0 && host->queue.length > 0) {
-        UrlId id = host->queue.heap[0] * BLOCK_NODES;
+    for (uint32_t block; host->allowance > 0 && BlockQueue_lowest(&host->queue, &block);) {
+        UrlId id = block * BLOCK_NODES;
         const Node *node = Ledger_node(ledger, id);
         for (UrlId end = id + BLOCK_NODES; id < end; id++, node++) {
             if (node->host != host->id || node->state != URL_QUEUED)
@@ -72,7 +86,7 @@ static void load_earlier(Ledger *ledger, const GArray *ids) {
         Db_query_each(ledger->db, "SELECT " EARLIER_COLUMNS " FROM results r WHERE r.id = ?1",
                       (const UrlId *)ids->data, ids->len);
     while (Rows_next(rows))
-        Claims_find(ledger, (UrlId)rows->cells[0].number)->earlier = Earlier_new(rows);
+        hold_of(ledger, rows->cells[0].number)->earlier = Earlier_new(rows);
 }
 
 static void load_covers(Ledger *ledger, const GArray *ids) {
@@ -81,8 +95,8 @@ static void load_covers(Ledger *ledger, const GArray *ids) {
     while (Rows_next(rows)) {
         const Value *cell = rows->cells;
         if (Ledger_check_id(ledger, cell[1].number) && cell[2].bytes)
-            Hold_add_cover(Claims_find(ledger, (UrlId)cell[0].number), (UrlId)cell[1].number,
-                           cell[2].bytes, false);
+            Hold_add_cover(hold_of(ledger, cell[0].number), (UrlId)cell[1].number, cell[2].bytes,
+                           false);
     }
 }
 
@@ -121,7 +135,7 @@ static Claim *copy_claim(Claim claim) {
 
 static Claim *make_claim(Ledger *ledger, UrlId id, const char *url, const char *begun) {
     const Node *node = Ledger_node(ledger, id);
-    Hold *hold = Claims_find(ledger, id);
+    Hold *hold = hold_of(ledger, id);
     Claim claim = {.id = id,
                    .host = node->host,
                    .depth = node->depth,
@@ -138,6 +152,7 @@ static Claim *make_claim(Ledger *ledger, UrlId id, const char *url, const char *
 }
 
 void Claims_grant(Ledger *ledger, StoreNews *news) {
+    Claims_end_void(ledger);
     g_autoptr(GPtrArray) ready = HostTable_take(&ledger->hosts, HOSTS_READY);
     GArray *picked = g_array_set_size(ledger->granted, 0);
     for (guint i = 0; i < ready->len; i++)
@@ -164,10 +179,15 @@ void Claims_set_lease(Ledger *ledger, Host *host, HostLease lease) {
     if (lease != HOST_NOT_OURS)
         return;
     host->allowance = 0;
-    g_autoptr(GList) holds = host->claimed ? g_hash_table_get_values(ledger->holds) : NULL;
+    ledger->lost_leases = true;
+}
+
+void Claims_end_void(Ledger *ledger) {
+    g_autoptr(GList) holds = ledger->lost_leases ? g_hash_table_get_values(ledger->holds) : NULL;
     for (GList *each = holds; each; each = each->next)
-        if (((Hold *)each->data)->host == host->id)
+        if (is_void(ledger, each->data))
             Claims_end(ledger, each->data, URL_QUEUED);
+    ledger->lost_leases = false;
 }
 
 void Claims_yield(Ledger *ledger, HostId id) {

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     UrlId id;
     HostId host;
+    HostId visiting;  // where its last hop went, or 0
     unsigned traits;  // when it was claimed
     HostId home;      // its own URL's host, if it was handed on; else 0
     UrlId heir;       // the URL that a hop found it to duplicate, or 0
@@ -34,6 +35,8 @@ void Claims_end(Ledger *ledger, Hold *hold, UrlState state);
 void Claims_allow(Ledger *ledger, HostId host, uint32_t count);
 // Adds to the news as many claims as are allowed.
 void Claims_grant(Ledger *ledger, StoreNews *news);
-// With HOST_NOT_OURS, the host's claims and allowance end.
+// With HOST_NOT_OURS the host's allowance ends, and its claims and visitors are void.
 void Claims_set_lease(Ledger *ledger, Host *host, HostLease lease);
+// Queues the URLs of void claims again, which must happen before any lease is gained.
+void Claims_end_void(Ledger *ledger);
 void Claims_yield(Ledger *ledger, HostId host);

@@ -117,6 +117,7 @@ HopNews Hops_follow(Ledger *ledger, UrlId id, const char *redirects) {
         hand_on(ledger, hold, host, redirects);
         return (HopNews){.answer = HOP_HANDED_ON};
     }
+    hold->visiting = host->id;
     HostTable_list(&ledger->hosts, host, HOSTS_UNTOLD);
     return (HopNews){.answer = HOP_GO, .host = host->id};
 }
@@ -130,6 +131,7 @@ void Hops_forget(Ledger *ledger, UrlId id) {
     if (hold->heir)
         stop_forwarding(ledger, id);
     hold->heir = 0;
+    hold->visiting = 0;
     for (guint i = 0; hold->covers && i < hold->covers->len; i++) {
         const Cover *each = &g_array_index(hold->covers, Cover, i);
         if (each->fresh)

@@ -17,6 +17,7 @@ struct Ledger {
     Counters stored;       // as they are in the database
     GHashTable *holds;     // from a claimed URL's id to its Hold (claims.h)
     GPtrArray *ended;      // in a shared crawl, the Holds that ended since the last commit
+    bool lost_leases;      // so some holds may be void
     GArray *granted;       // ids of the claims in the latest news
     GArray *to_spread;     // ids whose stored links have yet to hear of their depth (paths.h)
     GByteArray *link_list; // room to pack one

@@ -1,6 +1,6 @@
 #include "store/ledger/url_table.h"
 
-enum { FIRST_SLOTS = 1024, LOOK_AHEAD = 16 };
+enum { FIRST_SLOTS = 1024, SPARE_SLOTS = 1 << 20, LOOK_AHEAD = 16 };
 
 // The nodes hold every hash, so the old slots can go first: growing never needs room for both.
 static void make_slots(UrlTable *table, size_t count) {
@@ -35,8 +35,9 @@ UrlId UrlTable_append(UrlTable *table) {
 }
 
 void UrlTable_index(UrlTable *table) {
-    if (table->last > table->slot_count / 20 * 17)
-        make_slots(table, (size_t)table->last / 5 * 8);
+    if (table->last > table->slot_count / 8 * 7) // small tables can afford to be roomy
+        make_slots(table, table->last + MAX((size_t)table->last / 5 * 2,
+                                            MIN(3 * (size_t)table->last, SPARE_SLOTS)));
     while (table->indexed < table->last) {
         UrlId id = ++table->indexed;
         if (table->last - id >= LOOK_AHEAD)

@@ -114,6 +114,7 @@ static void take(Worker *worker, const char *sql, uint32_t parameter) {
     Ledger *ledger = worker->ledger;
     if (worker->lost_hosts)
         return;
+    Claims_end_void(ledger);
     HostTable_save(&ledger->hosts, ledger->db, ledger->counters.turn);
     g_autoptr(Rows) rows = Db_query(ledger->db, sql, PARAMS(NUMBER(worker->id), NUMBER(parameter)));
     while (Rows_next(rows)) {

@@ -39,11 +39,13 @@ static const Route GIVEN = {
     .range = "u.position IS NOT NULL AND (u.position, u.id) > (?1, ?3) AND u.position <= ?2",
     .order = "u.position, u.id",
 };
+// The test of the traits only saves looking up most given URLs.
+G_STATIC_ASSERT(TRAIT_GIVEN == 4);
 static const Route FOUND = {
-    .tables = BY_URLS,
-    .key = "u.id",
-    .range = "u.id > ?1 AND u.id <= ?2 AND u.position IS NULL",
-    .order = "u.id",
+    .tables = BY_RESULTS,
+    .key = "r.id",
+    .range = "r.id > ?1 AND r.id <= ?2 AND r.traits & 4 = 0 AND u.position IS NULL",
+    .order = "r.id",
 };
 static const Route STORED = {
     .tables = BY_RESULTS,

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define APPLICATION_ID 1668445036 // "crwl"
@@ -24,7 +25,18 @@ static bool refuse_path(const char *path, const char *verb, GError **error) {
                      g_strerror(errno));
 }
 
+// SQLite would hang on a pipe, and write its log beside a device.
+static bool check_kind(const char *path, GError **error) {
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return true;
+    return Error_set(error, ERROR_USAGE, "%s is not a crawl: it is %s", path,
+                     S_ISDIR(status.st_mode) ? "a directory" : "not a regular file");
+}
+
 int CrawlFile_lock(const char *path, StoreMode mode, GError **error) {
+    if (!check_kind(path, error))
+        return -1;
     int lock = open(path, O_RDWR | O_CLOEXEC | (mode == STORE_CREATE ? O_CREAT : 0), 0666);
     if (lock < 0) {
         refuse_path(path, mode == STORE_CREATE ? "create" : "open", error);
@@ -122,29 +134,35 @@ void CrawlFile_close_writer(Db *db) {
     Db_close(db);
 }
 
-static bool has_log(Db *db) {
-    sqlite3_filename file = sqlite3_db_filename(Sqlite_handle(db), "main");
-    return file && access(sqlite3_filename_wal(file), F_OK) == 0;
+static bool is_in_wal_mode(const char *file) {
+    enum { WRITE_VERSION_OFFSET = 18, WAL_VERSION = 2 };
+    int descriptor = open(file, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    char version;
+    bool known = pread(descriptor, &version, 1, WRITE_VERSION_OFFSET) == 1;
+    Sqlite_close_when_safe(descriptor);
+    return known && version == WAL_VERSION;
+}
+
+// A crawl still in WAL mode needs a log beside it, even to be read, and only a connection that may
+// write can remove that again. Without one it is at rest, and can be read as it is.
+static bool is_shelved(const char *path) {
+    g_autofree char *file = realpath(path, NULL);
+    if (!file)
+        return false;
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autofree char *log = g_strconcat(file, "-wal", NULL);
+    return (access(file, W_OK) != 0 || access(folder, W_OK) != 0) && access(log, F_OK) != 0 &&
+           is_in_wal_mode(file);
 }
 
 Db *CrawlFile_open_reader(const char *path, GError **error) {
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        errno = EISDIR;
-    else if (access(path, R_OK) == 0)
-        errno = 0;
-    if (errno) {
-        refuse_path(path, "open", error);
+    if (!check_kind(path, error) || (access(path, R_OK) != 0 && !refuse_path(path, "open", error)))
         return NULL;
-    }
-    // Only a connection that may write removes the log and its index when it is the last to close.
-    Db *db = open_path(path, SQLITE_OPEN_READWRITE, "");
+    Db *db = is_shelved(path) ? open_path(path, SQLITE_OPEN_READONLY, "?immutable=1")
+                              : open_path(path, SQLITE_OPEN_READWRITE, "");
     check_crawl(db);
-    int code = sqlite3_errcode(Sqlite_handle(db));
-    if (db->fault && (code == SQLITE_CANTOPEN || code == SQLITE_READONLY) && !has_log(db)) {
-        Db_close(db); // still in WAL mode, in a folder where no log can be made
-        db = open_path(path, SQLITE_OPEN_READONLY, "?immutable=1");
-        check_crawl(db);
-    }
     Db_script(db, "PRAGMA query_only = ON; PRAGMA temp_store = MEMORY");
     if (Db_check(db, error))
         return db;
