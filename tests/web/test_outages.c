@@ -204,12 +204,15 @@ TEST(losing_the_network_burns_no_host) {
     wait_until(Site_active(gate) && Records_number(Web_status("c.crawl"), "ok") == 1);
     Site_stop(first);
     Site_stop(gate);
-    wait_until(Process_has_ended(crawl) || Web_is_held_by("c.crawl", "outage"));
+    wait_until(Web_is_held_by("c.crawl", "outage"));
+    // A network comes back for all hosts at once.
+    RUN(0, "ctl", "c.crawl", "pause");
     for (int i = 0; i < HOSTS; i++)
         Site_restart(rest[i]);
     Site_open_gate(gate);
     Site_restart(gate);
     Site_restart(first);
+    RUN(0, "ctl", "c.crawl", "resume");
     assert_exits(crawl, 0);
     assert_all_ok(Records_read("out.json"), HOSTS + 2);
 }
