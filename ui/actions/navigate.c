@@ -96,21 +96,12 @@ void Navigate_filter(Board *board) {
     Navigate_ask_filter(board, "Filter", Board_pane(board)->filter);
 }
 
-static void show_first_row(Table *table) {
-    table->selected = table->top = 0;
-    table->following = false;
-}
-
 void Navigate_sort(Board *board) {
-    Table *table = &Board_pane(board)->table;
-    Table_next_sort(table);
-    show_first_row(table);
+    Table_next_sort(&Board_pane(board)->table);
 }
 
 void Navigate_reverse(Board *board) {
-    Table *table = &Board_pane(board)->table;
-    table->reversed = !table->reversed;
-    show_first_row(table);
+    Table_reverse(&Board_pane(board)->table);
 }
 
 // The action may open the next prompt.

@@ -24,6 +24,8 @@ void Pane_free(Pane *pane) {
 }
 
 void Pane_update(Pane *pane) {
+    if (pane->kind->has_news && !pane->kind->has_news(pane) && pane->table.is_sorted)
+        return;
     Table_begin(&pane->table);
     pane->kind->gather(pane);
     Table_end(&pane->table);

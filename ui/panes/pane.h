@@ -19,6 +19,8 @@ typedef struct {
     void (*init)(Pane *pane);
     void (*clear)(Pane *pane);
 
+    // Optional, for long lists: false if the table's rows are still the right ones.
+    bool (*has_news)(Pane *pane);
     // Adds the rows that pass the filter to the table.
     void (*gather)(Pane *pane);
     // Writes the title in `role`, and returns what to say if there are no rows.

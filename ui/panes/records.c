@@ -11,7 +11,14 @@
 
 enum { PAGE, FIRST_FIELD, MOST_FIELDS = TABLE_MOST_COLUMNS - FIRST_FIELD - 2 };
 enum { TITLE = FIRST_FIELD, TYPE, SIZE, TIME };
-enum { GAP = 2, ROWS_MEASURED = 200, NARROWEST_PAGE = 22, WIDEST_FIELD = 60, SQUEEZED_FIELD = 14 };
+enum {
+    GAP = 2,
+    ROWS_MEASURED = 200,
+    ROWS_RATED = 500,
+    NARROWEST_PAGE = 22,
+    WIDEST_FIELD = 60,
+    SQUEEZED_FIELD = 14
+};
 
 static const Column WITHOUT_FIELDS[] = {
     [PAGE] = {"PAGE", -1, ALIGN_PATH, SORT_RISING, 0},
@@ -28,6 +35,7 @@ typedef struct {
     GPtrArray *names; // of the fields
     Column columns[TABLE_MOST_COLUMNS];
     int chosen, first_shown; // fields
+    unsigned gathered;       // the version of `stored` that the table holds
     bool one_host;
 } RecordsPane;
 
@@ -69,12 +77,19 @@ static void follow_fields(RecordsPane *self) {
     table->marked = count ? FIRST_FIELD + self->chosen : UNSORTED;
 }
 
-static void gather(Pane *pane) {
+static bool has_news(Pane *pane) {
     RecordsPane *self = (RecordsPane *)pane;
     follow_fields(self);
     RecordQuery query;
     narrow(pane, &query);
     Listing_ask(&self->stored, &query, Pane_rows_wanted(pane));
+    return self->gathered != self->stored.version;
+}
+
+static void gather(Pane *pane) {
+    RecordsPane *self = (RecordsPane *)pane;
+    self->gathered = self->stored.version;
+    self->one_host = Results_share_a_host(self->stored.rows);
     for (guint i = 0; i < self->stored.rows->len; i++)
         Table_add(&pane->table, self->stored.rows->pdata[i]);
 }
@@ -126,7 +141,6 @@ static void fit(Pane *pane, int width) {
     RecordsPane *self = (RecordsPane *)pane;
     Column *fields = self->columns + FIRST_FIELD;
     pane->table.gap = GAP;
-    self->one_host = Results_share_a_host(self->stored.rows);
     int count = (int)self->names->len, pages = measure_pages(self);
     int room = width - 2 - MIN(pages, MAX(NARROWEST_PAGE, width / 4));
     for (int i = 0; i < count; i++)
@@ -202,7 +216,7 @@ static uint64_t identity(const void *row) {
 
 static void add_fill_rate(Line *note, const GPtrArray *items, const char *name) {
     uint64_t tried = 0, filled = 0;
-    for (guint i = 0; i < items->len; i++) {
+    for (guint i = 0; i < MIN(items->len, ROWS_RATED); i++) {
         const FieldValue *value = Item_value(items->pdata[i], name);
         tried += value != NULL;
         filled += value && value->text;
@@ -272,6 +286,7 @@ const PaneKind RECORDS_PANE = {
     .size = sizeof(RecordsPane),
     .init = init,
     .clear = clear,
+    .has_news = has_news,
     .gather = gather,
     .describe = describe,
     .fit = fit,

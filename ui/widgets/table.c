@@ -2,6 +2,8 @@
 
 #include "ui/screen/palette.h"
 
+#include <strings.h>
+
 typedef struct {
     const void *row;
     Rank rank;
@@ -44,7 +46,7 @@ static int compare_entries(const void *first, const void *second, void *context)
     int order = (a->rank.number > b->rank.number) - (a->rank.number < b->rank.number);
     if (order != 0)
         return is_falling(table) ? -order : order;
-    order = g_ascii_strcasecmp(a->rank.text ? a->rank.text : "", b->rank.text ? b->rank.text : "");
+    order = strcasecmp(a->rank.text ? a->rank.text : "", b->rank.text ? b->rank.text : "");
     return table->reversed ? -order : order;
 }
 
@@ -60,6 +62,7 @@ static void select_row(Table *table, int place) {
 void Table_end(Table *table) {
     if (table->sort != UNSORTED || table->reversed)
         g_array_sort_with_data(table->entries, compare_entries, table);
+    table->is_sorted = true;
     int place = table->selected;
     for (int i = 0; table->following && i < Table_count(table); i++) {
         if (table->kind->identity(Table_row(table, i)) == table->followed) {
@@ -101,7 +104,18 @@ static bool is_shown(const Table *table, const Column *column) {
     return table->width >= column->needs;
 }
 
+static void start_over(Table *table) {
+    table->selected = table->top = 0;
+    table->following = table->is_sorted = false;
+}
+
+void Table_reverse(Table *table) {
+    start_over(table);
+    table->reversed = !table->reversed;
+}
+
 void Table_next_sort(Table *table) {
+    start_over(table);
     table->reversed = false;
     for (int next = table->sort + 1; next != table->sort; next++) {
         if (next != UNSORTED && !table->columns[next].title)

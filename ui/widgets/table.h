@@ -45,6 +45,7 @@ typedef struct {
     GArray *entries;
     int sort;
     bool reversed;
+    bool is_sorted; // false from a change of order until the next Table_end
     bool headless;
     bool shows_cursor; // even without the focus
     int gap;           // between columns
@@ -71,8 +72,9 @@ const void *Table_selected(const Table *table); // or NULL
 void Table_move(Table *table, Motion motion);
 // Selects the row with this identity, once it is there.
 void Table_follow(Table *table, uint64_t identity);
-// Sorts by the next column on show, from the next Table_end on.
-void Table_next_sort(Table *table);
+// Each selects the first row, in a new order from the next Table_end on.
+void Table_next_sort(Table *table); // by the next column on show
+void Table_reverse(Table *table);
 
 // The selection is shown only if `focused`.
 void Table_draw(Table *table, Rect area, bool focused);

@@ -53,8 +53,10 @@ static void finish_slice(Errand *errand) {
     g_free(listing->fault);
     listing->fault = errand->error ? g_strdup(errand->error->message) : NULL;
     g_ptr_array_extend_and_steal(listing->arriving, g_steal_pointer(&slice->rows));
-    if (!listing->is_complete)
+    if (!listing->is_complete) {
+        listing->version++;
         Watch_stir(listing->watch);
+    }
 
     if (listing->fault) {
         stop_reading(listing);
@@ -63,6 +65,7 @@ static void finish_slice(Errand *errand) {
         listing->rows = g_steal_pointer(&listing->arriving);
         listing->has_more = !listing->cursor.at_end;
         listing->is_complete = true;
+        listing->version++;
     }
 }
 
@@ -87,8 +90,10 @@ static void send_slice(Listing *listing, bool awaited) {
 
 static void start_reading(Listing *listing, bool awaited) {
     stop_reading(listing);
-    if (!listing->is_complete)
+    if (!listing->is_complete) {
         g_ptr_array_set_size(listing->rows, 0);
+        listing->version++;
+    }
     listing->arriving = listing->is_complete ? g_ptr_array_new_with_free_func(listing->free_row)
                                              : g_ptr_array_ref(listing->rows);
     listing->cursor = (RecordCursor){0};

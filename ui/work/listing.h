@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *rows;  // they last until the next Crew_collect or Listing_ask
     bool is_complete; // a whole reading of this query has been made
     bool has_more;    // it stopped at the limit
+    unsigned version; // rises whenever `rows` changes
     char *fault;      // or NULL
 
     Watch *watch;
