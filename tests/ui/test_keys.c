@@ -149,6 +149,14 @@ TEST(unknown_escape_sequences_are_not_commands) {
     assert_string_equal(commands_sent(screen), "");
 }
 
+TEST(pasted_text_is_never_commands) {
+    Screen *screen = STAGE(STANDARD, "shop");
+    assert_contains(Screen_output(screen), "\x1b[?2004h");
+    type_until(screen, "\x1b[200~pRq\x1b[201~a\x1b[200~one\rpRq\x1b[201~", "Add URL: one pRq");
+    assert_string_equal(commands_sent(screen), "");
+    assert_contains(Screen_output(screen), "\x1b[?2004l");
+}
+
 TEST(a_silent_crawl_does_not_stall_the_keys) {
     Screen *screen = SCREEN(({.program = STAGE_PATH}), "silent");
     type_until(screen, "4", "Lamp 40");

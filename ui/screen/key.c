@@ -5,7 +5,10 @@
 #include <curses.h>
 #include <string.h>
 
-enum { ESCAPE = 27, RUBOUT = 127 };
+enum { INTERRUPT = 3, ESCAPE = 27, RUBOUT = 127 };
+enum { PASTE_BEGINS = 200, PASTE_ENDS = 201 };
+
+static bool pasting;
 
 typedef struct {
     wint_t code;
@@ -44,9 +47,11 @@ static bool read_sequence(Key *key) {
             ungetch(next);
         return false;
     }
-    do
-        next = getch();
-    while (next >= ' ' && next < '@');
+    int number = 0;
+    for (next = getch(); next >= ' ' && next < '@'; next = getch())
+        number = g_ascii_isdigit(next) ? number % 1000 * 10 + next - '0' : 0;
+    if (next == '~' && (number == PASTE_BEGINS || number == PASTE_ENDS))
+        pasting = number == PASTE_BEGINS;
     name_from(key, (wint_t)next, SEQUENCE_KEYS);
     return true;
 }
@@ -64,6 +69,11 @@ bool Key_read(Key *key) {
     if (code == ESCAPE && read_sequence(key))
         return true;
     key->character = Text_is_printable(code) ? code : 0;
+    pasting &= code != INTERRUPT; // a way out, should the end of a paste be lost
+    if (pasting) {
+        *key = (Key){.character = key->character ? code : ' '};
+        return true;
+    }
     if (name_from(key, code, CHARACTER_KEYS))
         return true;
     if (key->character)

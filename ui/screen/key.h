@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    char name[12];      // "a", "Space", "Enter", "^C", "PgUp"; empty for a key without a name
+    char name[12]; // "a", "Space", "Enter", "^C", "PgUp"; empty for pasted text and unknown keys
     gunichar character; // what it types, or 0
 } Key;
 

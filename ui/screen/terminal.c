@@ -37,7 +37,7 @@ static bool in_foreground(int descriptor) {
 
 static const char *capability(const char *name) {
     const char *sequence = tigetstr(name);
-    return sequence ? sequence : "";
+    return sequence && sequence != (char *)-1 ? sequence : "";
 }
 
 bool Terminal_is_usable(void) {
@@ -99,6 +99,10 @@ static bool open_signal_pipe(void) {
                                    g_unix_set_fd_nonblocking(signal_pipe[1], TRUE, NULL));
 }
 
+static void send_capability(const char *name) {
+    write_quietly(terminal.descriptor, capability(name), strlen(capability(name)));
+}
+
 static void follow_size(void) {
     struct winsize size;
     if (ioctl(terminal.descriptor, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
@@ -118,8 +122,8 @@ bool Terminal_open(void) {
         Terminal_close();
         return false;
     }
-    g_snprintf(terminal.farewell, sizeof terminal.farewell, "%s%s%s%s", capability("sgr0"),
-               capability("cnorm"), capability("rmkx"), capability("rmcup"));
+    g_snprintf(terminal.farewell, sizeof terminal.farewell, "%s%s%s%s%s", capability("BD"),
+               capability("sgr0"), capability("cnorm"), capability("rmkx"), capability("rmcup"));
     terminal.ours = true;
     raw(); // ^C must not reach the program that reads our records
     noecho();
@@ -130,13 +134,16 @@ bool Terminal_open(void) {
     set_escdelay(ESCAPE_WAIT_MS);
     start_color();
     use_default_colors();
+    send_capability("BE"); // has pasted text marked as such
     follow_size();
     return true;
 }
 
 static void leave_screen(void) {
-    if (terminal.ours)
+    if (terminal.ours) {
+        send_capability("BD");
         endwin();
+    }
     terminal.ours = false;
 }
 
@@ -182,6 +189,7 @@ TerminalNews Terminal_wait(int wake, bool for_keys, Micros timeout) {
     if (!terminal.ours)
         return TERMINAL_READY;
     reset_prog_mode();
+    send_capability("BE");
     follow_size();
     return TERMINAL_CHANGED;
 }

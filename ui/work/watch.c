@@ -1,5 +1,7 @@
 #include "ui/work/watch.h"
 
+#include "settings/ini.h"
+
 #include <string.h>
 
 #define FAST_PACE (250 * MILLISECOND)
@@ -67,13 +69,19 @@ static void set_fault(Watch *watch, const char *fault) {
     watch->fault = g_strdup(fault);
 }
 
+// A file that one setting names may be out of this process's reach; the others still count.
+static bool set_if_possible(const char *name, const char *value, void *settings,
+                            G_GNUC_UNUSED GError **error) {
+    Settings_set(settings, name, value ? value : "yes", NULL);
+    return true;
+}
+
 static void adopt_settings(Watch *watch, const char *job) {
     if (!job || !g_strcmp0(job, watch->job))
         return;
     g_autoptr(Settings) before = watch->settings;
     watch->settings = Settings_new();
-    // A file that a setting names may be out of this process's reach; the rest is still of use.
-    Settings_read_job(watch->settings, job, strlen(job), "the crawl's settings", NULL);
+    Ini_read(job, strlen(job), "", set_if_possible, watch->settings, NULL);
     g_autofree char *old_fields = Settings_show(before, "field");
     g_autofree char *new_fields = Settings_show(watch->settings, "field");
     watch->fields_changed |= watch->job && g_strcmp0(old_fields, new_fields) != 0;

@@ -219,7 +219,7 @@ Snapshot *Shop_snapshot(const SnapshotQuery *query) {
     if (query->parts & WITH_SETTINGS)
         shop->settings =
             "url = " SHOP
-            "/\nfield = name=h1\nfield = price:number=.price\ntimeout = 10s\nneeds = cookie\n";
+            "/\ncacert = elsewhere.pem\nfield = name=h1\nfield = price:number=.price\ntimeout = 10s\nneeds = cookie\n";
     if (query->host)
         add_host_detail(shop, query->host);
     return shop;
