@@ -18,6 +18,7 @@ struct Relay {
     struct pollfd sockets[SOCKETS];
     pthread_t thread;
     atomic_int countdown;
+    atomic_bool holds_replies;
 };
 
 static void close_pair(Relay *relay, int either) {
@@ -46,6 +47,8 @@ static bool accept_pair(Relay *relay) {
 
 static void pass_on(Relay *relay, int from) {
     char bytes[65536];
+    while (from % 2 == 1 && relay->holds_replies)
+        g_usleep(MILLISECOND);
     ssize_t count = read(relay->sockets[from].fd, bytes, sizeof bytes);
     if (count <= 0 || --relay->countdown == 0 ||
         send(relay->sockets[from ^ 1].fd, bytes, (size_t)count, MSG_NOSIGNAL) != count)
@@ -66,6 +69,7 @@ static void *work(void *data) {
 
 static void stop(void *data) {
     Relay *relay = data;
+    relay->holds_replies = false;
     shutdown(relay->sockets[0].fd, SHUT_RDWR);
     pthread_join(relay->thread, NULL);
     for (int i = 0; i < SOCKETS; i += 2)
@@ -96,4 +100,8 @@ const char *Relay_url(const Relay *relay) {
 
 void Relay_cut(Relay *relay, int nth) {
     relay->countdown = nth;
+}
+
+void Relay_hold_replies(Relay *relay, bool hold) {
+    relay->holds_replies = hold;
 }

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <pthread.h>
+
 static const char *sql(const Rig *rig, const char *statement) {
     const char *text = Lab_text("SET search_path = %s; %s", rig->place.name, statement);
     char *rows = TestPostgres_query(Rig_server(), text);
@@ -175,6 +177,33 @@ TEST(a_turn_happens_once_wherever_the_connection_is_lost) {
         assert_string_equal(sql(rig, "SELECT sequence FROM results ORDER BY 1"), "1\n2");
         Rig_close(rig);
     }
+}
+
+static void *sync_once(void *rig) {
+    GError *error = NULL;
+    Rig_try_sync(rig, true, &error);
+    return error;
+}
+
+TEST(a_worker_that_freezes_in_its_turn_does_not_stop_the_others) {
+    Relay *relay = Relay_start(TestPostgres_url(Rig_server()));
+    Rig *frozen = Rig_open((StorePlace){Relay_url(relay), new_place().name}, STORE_CREATE);
+    Rig_give(frozen, "/", PAGE);
+    Rig *other =
+        Rig_open((StorePlace){TestPostgres_url(Rig_server()), frozen->place.name}, STORE_EXISTING);
+    Rig_note(frozen, "/", "/a", (Result){0});
+    Relay_hold_replies(relay, true);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, sync_once, frozen), 0);
+    wait_until(*sql(other, "SELECT pid FROM pg_locks WHERE locktype = 'advisory'"));
+    Rig_give(other, "b/", PAGE);
+    Relay_hold_replies(relay, false);
+    g_autoptr(GError) error = NULL;
+    pthread_join(thread, (void **)&error);
+    assert_true(g_error_matches(error, CRAWLTOP_ERROR, ERROR_AWAY));
+    assert_string_equal(Rig_claimed(other), "b/");
+    assert_string_equal(claimed(frozen), "/a");
+    assert_string_equal(Rig_paths(other), "/=0");
 }
 
 TEST(no_message_holds_the_password) {

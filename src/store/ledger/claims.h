@@ -24,7 +24,7 @@ typedef struct {
     Earlier *earlier; // its record from before, or NULL
 } Hold;
 
-void Hold_free(void *hold);
+void Hold_free(void *data);
 void Hold_add_cover(Hold *hold, UrlId id, const char *url, bool fresh);
 
 // NULL if the claim is void.
@@ -32,11 +32,11 @@ Hold *Claims_find(const Ledger *ledger, UrlId id);
 // Moves the URL to `state`. The hold may be freed.
 void Claims_end(Ledger *ledger, Hold *hold, UrlState state);
 
-void Claims_allow(Ledger *ledger, HostId host, uint32_t count);
+void Claims_allow(Ledger *ledger, HostId id, uint32_t count);
 // Adds to the news as many claims as are allowed.
 void Claims_grant(Ledger *ledger, StoreNews *news);
 // With HOST_NOT_OURS the host's allowance ends, and its claims and visitors are void.
 void Claims_set_lease(Ledger *ledger, Host *host, HostLease lease);
 // Queues the URLs of void claims again, which must happen before any lease is gained.
 void Claims_end_void(Ledger *ledger);
-void Claims_yield(Ledger *ledger, HostId host);
+void Claims_yield(Ledger *ledger, HostId id);

@@ -82,10 +82,12 @@ static void lose(Worker *worker, Host *host) {
 }
 
 GArray *Worker_check_in(Worker *worker, Rows *roll) {
-    // What kept this worker from renewing, such as a restart, may have kept the others too.
-    Micros now = g_get_monotonic_time();
-    if (worker->renewed_at && now - worker->renewed_at > STALL)
+    // What held this worker up, such as a restart or a long turn, may have held the others up too.
+    // Stall upon stall earns them no more time.
+    Micros now = g_get_monotonic_time(), before = worker->checked_in_at;
+    if (before && now - before > STALL && worker->evicts_from <= before)
         worker->evicts_from = now + GRACE;
+    worker->checked_in_at = now;
     GArray *peers = g_array_new(false, false, sizeof(uint32_t));
     bool enrolled = false;
     while (Rows_next(roll)) {

@@ -11,8 +11,9 @@ typedef struct {
     Ledger *ledger;
     int64_t id;
     char *name;
-    bool lost_hosts;    // and the engine has not heard: it must, before it is given any again
-    Micros renewed_at;  // monotonic, before the last committed renewal was sent
+    bool lost_hosts;   // and the engine has not heard: it must, before it is given any again
+    Micros renewed_at; // monotonic, before the last committed renewal was sent
+    Micros checked_in_at;
     Micros evicts_from; // after a stall, the others get time to renew
     Micros takes_from;  // after yielding, they get time to take
 } Worker;

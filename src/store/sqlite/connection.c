@@ -97,9 +97,8 @@ static sqlite3_stmt *prepare(Connection *connection, const char *sql, Params par
         g_hash_table_insert(connection->statements, (void *)sql, statement);
     }
     // A query that is put together from parts may not use its last parameters.
-    int count = MIN((int)params.count, sqlite3_bind_parameter_count(statement));
-    for (int i = 0; i < count && status == SQLITE_OK; i++)
-        status = bind(statement, i + 1, &params.values[i]);
+    size_t used = (size_t)sqlite3_bind_parameter_count(statement);
+for (size_t i = 0; i < params.count && i < used && status == SQLITE_OK; i++) status = bind(statement, (int)i + 1, &params.values[i]);
     if (status == SQLITE_OK)
         return statement;
     fail(connection);

@@ -1,0 +1,1 @@
+crawltop_tests()
