@@ -1,6 +1,7 @@
 // The reading side of a crawl, in this process or another, running or not. It sees what has been
 // committed, and holds no transaction between calls, so a slow user blocks nothing. A reader
-// belongs to one thread. What a visitor is shown lasts only for that visit, and it must not call a reader.
+// belongs to one thread. What a visitor is shown lasts only for that visit, and it must not call a
+// reader.
 #pragma once
 
 #include "store/store.h"

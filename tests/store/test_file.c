@@ -183,11 +183,18 @@ TEST(a_crawl_can_be_read_where_nothing_can_be_written) {
     }
 }
 
+static void die(G_GNUC_UNUSED int signal_number) {
+    raise(SIGKILL);
+}
+
 static bool die_in_a_transaction(void) {
     Rig *rig = start("c.crawl", "/");
     Rig_ok(rig, "/", "/a /b");
-    Rig_note(rig, "/a", "/c", heavy(8 << 20)); // more than the cache holds
-    return Rig_try_sync(rig, false, NULL) && raise(SIGKILL) == 0;
+    Rig_note(rig, "/a", "/c", heavy(8 << 20));
+    // It dies when the log holds part of the transaction.
+    signal(SIGXFSZ, die);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){2 << 20, 2 << 20});
+    return Rig_try_sync(rig, true, NULL);
 }
 
 TEST(a_kill_keeps_what_was_committed_and_nothing_by_halves) {

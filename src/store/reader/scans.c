@@ -88,8 +88,11 @@ static void count_part(Db *db, int64_t first, int64_t last, void *context) {
     while (Rows_next(blocks)) {
         UrlId id = (UrlId)blocks->cells[0].number * BLOCK_NODES;
         const Value *nodes = &blocks->cells[1];
-        for (size_t at = 0; at + NODE_BYTES <= nodes->length; at += NODE_BYTES, id++)
-            if (Node_decode(nodes->bytes + at).state == URL_QUEUED) g_array_append_val(queued, id);
+        for (size_t at = 0; at + NODE_BYTES <= nodes->length; at += NODE_BYTES, id++) {
+            UrlState state = Node_decode(nodes->bytes + at).state;
+            if (state == URL_QUEUED)
+                g_array_append_val(queued, id);
+        }
     }
     if (queued->len == 0)
         return;

@@ -1,5 +1,5 @@
 // The store in a SQLite file or in memory. It is the only writer, so a transaction stays open from
-// one sync to the next until a durable one commits it.
+// one sync to the next until a durable one commits it, or it has grown large.
 #include "store/backend.h"
 
 #include "store/sqlite/checkpointer.h"
@@ -103,6 +103,13 @@ static Store *open_store(const StorePlace *place, StoreMode mode, GError **error
     return NULL;
 }
 
+// Then it has begun to write the log, and the sooner it commits, the sooner that can be copied.
+static bool has_outgrown_cache(Db *db) {
+    int spilled = 0, unused;
+    sqlite3_db_status(Sqlite_handle(db), SQLITE_DBSTATUS_CACHE_SPILL, &spilled, &unused, true);
+    return spilled > 0;
+}
+
 static StoreNews *write_batch(SqliteStore *self, bool durable, GError **error) {
     Ledger *ledger = &self->store.ledger;
     Db *db = ledger->db;
@@ -117,7 +124,7 @@ static StoreNews *write_batch(SqliteStore *self, bool durable, GError **error) {
     StoreNews *news = StoreNews_new();
     Batch_apply(&self->store.batch, ledger, news);
     StoreNews_complete(news, ledger);
-    if (durable) {
+    if (has_outgrown_cache(db) || durable) {
         Ledger_save(ledger);
         Db_run(db, "COMMIT", NO_PARAMS);
         self->writing = db->fault != NULL;

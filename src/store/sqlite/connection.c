@@ -98,7 +98,8 @@ static sqlite3_stmt *prepare(Connection *connection, const char *sql, Params par
     }
     // A query that is put together from parts may not use its last parameters.
     size_t used = (size_t)sqlite3_bind_parameter_count(statement);
-for (size_t i = 0; i < params.count && i < used && status == SQLITE_OK; i++) status = bind(statement, (int)i + 1, &params.values[i]);
+    for (size_t i = 0; i < params.count && i < used && status == SQLITE_OK; i++)
+        status = bind(statement, (int)i + 1, &params.values[i]);
     if (status == SQLITE_OK)
         return statement;
     fail(connection);
