@@ -2,10 +2,8 @@
 // an item, so sending a batch twice changes nothing.
 #include "base/error.h"
 #include "export/mongo_document.h"
+#include "export/mongo_driver.h"
 #include "export/writer.h"
-
-#include <mongoc/mongoc.h>
-#include <pthread.h>
 
 // MongoDB's limit, less room for the command around a document.
 enum { LARGEST_DOCUMENT = (16 << 20) - (32 << 10) };
@@ -73,17 +71,17 @@ static size_t add(Writer *writer, const Record *record, GBytes *body) {
 }
 
 static void disconnect(MongoWriter *self) {
-    g_clear_pointer(&self->collection, mongoc_collection_destroy);
-    g_clear_pointer(&self->client, mongoc_client_destroy);
+    g_clear_pointer(&self->collection, mongoc.collection_destroy);
+    g_clear_pointer(&self->client, mongoc.client_destroy);
 }
 
 static bool reach(MongoWriter *self, bson_error_t *fault) {
     if (self->client)
         return true;
-    self->client = mongoc_client_new_from_uri_with_error(self->uri, fault);
-    const char *database = mongoc_uri_get_database(self->uri);
+    self->client = mongoc.client_new_from_uri_with_error(self->uri, fault);
+    const char *database = mongoc.uri_get_database(self->uri);
     if (self->client)
-        self->collection = mongoc_client_get_collection(
+        self->collection = mongoc.client_get_collection(
             self->client, database ? database : "crawltop", self->name);
     return self->client != NULL;
 }
@@ -94,7 +92,7 @@ static bool index_items(MongoWriter *self, bson_error_t *fault) {
         return true;
     bson_t *command = BCON_NEW("createIndexes", BCON_UTF8(self->name), "indexes", "[", "{", "key",
                                "{", "url", BCON_INT32(1), "}", "name", "url_1", "}", "]");
-    self->indexed = mongoc_collection_command_simple(self->collection, command, NULL, NULL, fault);
+    self->indexed = mongoc.collection_command_simple(self->collection, command, NULL, NULL, fault);
     bson_destroy(command);
     return self->indexed;
 }
@@ -104,21 +102,21 @@ static bool send_edits(MongoWriter *self, bson_error_t *fault) {
     // The driver would refuse keys that the server takes, such as an empty one.
     bson_t *upsert = BCON_NEW("upsert", BCON_BOOL(true), "validate", BCON_BOOL(false));
     mongoc_bulk_operation_t *bulk =
-        mongoc_collection_create_bulk_operation_with_opts(self->collection, unordered);
+        mongoc.collection_create_bulk_operation_with_opts(self->collection, unordered);
     // The driver starts a new command wherever the kind of edit changes, so removals go last.
     bool sent = true;
     for (size_t i = 0; sent && i < self->batch->len; i++) {
         const Edit *edit = &g_array_index(self->batch, Edit, i);
-        sent = !edit->document || mongoc_bulk_operation_replace_one_with_opts(
+        sent = !edit->document || mongoc.bulk_operation_replace_one_with_opts(
                                       bulk, edit->selector, edit->document, upsert, fault);
     }
     for (size_t i = 0; sent && i < self->batch->len; i++) {
         const Edit *edit = &g_array_index(self->batch, Edit, i);
         sent = edit->document ||
-               mongoc_bulk_operation_remove_many_with_opts(bulk, edit->selector, NULL, fault);
+               mongoc.bulk_operation_remove_many_with_opts(bulk, edit->selector, NULL, fault);
     }
-    sent = sent && mongoc_bulk_operation_execute(bulk, NULL, fault);
-    mongoc_bulk_operation_destroy(bulk);
+    sent = sent && mongoc.bulk_operation_execute(bulk, NULL, fault);
+    mongoc.bulk_operation_destroy(bulk);
     bson_destroy(upsert);
     bson_destroy(unordered);
     return sent;
@@ -152,21 +150,15 @@ static bool end(Writer *writer, bool whole, GError **error) {
 static void clear(Writer *writer) {
     MongoWriter *self = (MongoWriter *)writer;
     disconnect(self);
-    mongoc_uri_destroy(self->uri);
+    mongoc.uri_destroy(self->uri);
     g_free(self->name);
     Row_free(self->row);
     g_array_unref(self->batch);
 }
 
-// The driver's own log goes to stderr, over the dashboard, and may quote the URL.
-static void start_driver(void) {
-    mongoc_init();
-    mongoc_log_set_handler(NULL, NULL);
-}
-
 static void default_to(mongoc_uri_t *uri, const char *option, int32_t milliseconds) {
-    if (mongoc_uri_get_option_as_int32(uri, option, 0) == 0)
-        mongoc_uri_set_option_as_int32(uri, option, milliseconds);
+    if (mongoc.uri_get_option_as_int32(uri, option, 0) == 0)
+        mongoc.uri_set_option_as_int32(uri, option, milliseconds);
 }
 
 static bool check(MongoWriter *self, GError **error) {
@@ -181,13 +173,13 @@ static bool check(MongoWriter *self, GError **error) {
 
 Writer *MongoWriter_open(const Database *database, GError **error) {
     static const WriterOperations OPERATIONS = {NULL, add, flush, end, clear};
-    static pthread_once_t started = PTHREAD_ONCE_INIT;
-    pthread_once(&started, start_driver);
+    if (!MongoDriver_load(error))
+        return NULL;
     MongoWriter *self = g_new(MongoWriter, 1);
     *self = (MongoWriter){
         .writer = {&OPERATIONS, WRITER_DATABASE, .label = g_strdup(database->label),
                    .waits_for_others = true},
-        .uri = mongoc_uri_new(database->url),
+        .uri = mongoc.uri_new(database->url),
         .name = g_strdup(database->table),
         .row = Row_new(),
         .batch = g_array_new(FALSE, FALSE, sizeof(Edit)),
