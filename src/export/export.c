@@ -226,7 +226,9 @@ static void close_target(Export *export, Target *target, const Survey *survey, G
     }
     if (fault && g_error_matches(fault, CRAWLTOP_ERROR, ERROR_AWAY)) {
         fault->code = ERROR_FAILURE;
-        add_fault(&fault, &(GError){.message = "`crawltop export` will catch it up"});
+        add_fault(&fault,
+                  &(GError){.message =
+                                "`crawltop export` with the same output options will catch it up"});
     }
     if (fault && !target->writer->reader_left)
         add_fault(faults, fault);

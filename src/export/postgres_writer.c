@@ -6,6 +6,10 @@
 #include "page/value/json_text.h"
 
 #define COLUMN_DEFINITION(constant, name, type) name " " type ", "
+#define COLUMN_AFTER_COMMA(constant, name, type) "," name
+
+static const char *const RECORD_COLUMNS = &COLUMNS(COLUMN_AFTER_COMMA)[1];
+static const char *const ITEM_COLUMNS = "url,item,data,change";
 
 // The indexes are hashes, since a URL can be too long for a B-tree.
 static const char CREATE_RECORDS[] =
@@ -20,7 +24,8 @@ static const char BEGIN[] = "BEGIN ISOLATION LEVEL READ COMMITTED;"
                             "SELECT pg_advisory_xact_lock(x'63726177656f7574'::bigint)";
 static const char DELETE[] =
     "DELETE FROM {} WHERE url = ANY (ARRAY (SELECT json_array_elements_text($1)))";
-static const char INSERT[] = "INSERT INTO {} SELECT * FROM json_populate_recordset(NULL::{}, $1)";
+static const char INSERT[] =
+    "INSERT INTO {} (*) SELECT * FROM json_populate_recordset(NULL::{}, $1)";
 
 typedef struct {
     Writer writer;
@@ -58,9 +63,10 @@ static size_t add(Writer *writer, const Record *record, GBytes *body) {
     return 1;
 }
 
-// {} in `sql` stands for the table, and $1 for an array of `elements`.
+// {} in `sql` stands for the table, * for our columns, and $1 for an array of `elements`.
 static bool run(PostgresWriter *self, const char *sql, const GString *elements, GError **error) {
     g_autoptr(GString) statement = g_string_new(sql);
+    g_string_replace(statement, "*", self->items ? ITEM_COLUMNS : RECORD_COLUMNS, 0);
     g_string_replace(statement, "{}", self->table, 0);
     g_autofree char *array = elements ? g_strconcat("[", elements->str, "]", NULL) : NULL;
     return PostgresLink_run(&self->link, statement->str, array, error);

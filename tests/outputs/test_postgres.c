@@ -46,11 +46,11 @@ TEST(any_json_is_stored) {
 }
 
 TEST(a_table_that_does_not_fit_is_refused_untouched) {
-    query("CREATE TABLE \"my\"\"own_records\" AS SELECT 1 AS id");
+    query("CREATE TABLE \"my\"\"own_records\" AS SELECT text 'kept' AS url");
     Site *site = SITE({"/"});
     assert_contains(RUN(2, Site_url(site, "/"), "--name", "my\"own", "-o", database.url)->err,
-                    "url");
-    assert_string_equal(query("TABLE \"my\"\"own_records\""), "1");
+                    "final_url");
+    assert_string_equal(query("TABLE \"my\"\"own_records\""), "kept");
     assert_int_equal(Site_count(site, NULL), 0);
 }
 
