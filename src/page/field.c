@@ -93,7 +93,7 @@ void Field_free(Field *field) {
     g_free(field);
 }
 
-bool Field_append_value(Field *field, Document *document, const Matches *matches, GString *out,
+bool Field_append_value(Field *field, Document *document, const MatchList *matches, GString *out,
                         GError **error) {
     if (field->many) {
         g_string_append_c(out, '[');

@@ -18,5 +18,5 @@ Field *Field_new(const char *specification, unsigned flags, GError **error);
 void Field_free(Field *field);
 
 // Appends the JSON value of the selector's `matches`. False once `out` is past MAX_YIELD_BYTES.
-bool Field_append_value(Field *field, Document *document, const Matches *matches, GString *out,
+bool Field_append_value(Field *field, Document *document, const MatchList *matches, GString *out,
                         GError **error);

@@ -111,7 +111,7 @@ static void add_match(LinkList *list, const Match *match, unsigned kinds) {
     }
 }
 
-void LinkList_add_matches(LinkList *list, const Matches *matches, unsigned kinds) {
+void LinkList_add_matches(LinkList *list, const MatchList *matches, unsigned kinds) {
     for (size_t i = 0; i < matches->count; i++)
         add_match(list, &matches->items[i], kinds);
 }

@@ -17,7 +17,7 @@ void LinkList_begin(LinkList *list, Document *document);
 void LinkList_add_outline(LinkList *list, unsigned kinds);
 
 // Adds the links that the matches of a selector stand for.
-void LinkList_add_matches(LinkList *list, const Matches *matches, unsigned kinds);
+void LinkList_add_matches(LinkList *list, const MatchList *matches, unsigned kinds);
 
 // Sets the findings' links, without those that have no kind unless `others`. False if the links
 // came to more than MAX_YIELD_BYTES.

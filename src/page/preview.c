@@ -61,7 +61,7 @@ const char *Preview_hint(const Preview *preview) {
 static bool run_on_item(Preview *preview, const Match *item, bool excerpt, PreviewResult *result,
                         GError **error) {
     Selector *selector = preview->field->selector;
-    const Matches *matches = Selector_run(selector, preview->document, item, error);
+    const MatchList *matches = Selector_run(selector, preview->document, item, error);
     if (!matches)
         return false;
     size_t count = Selector_found(selector) ? matches->count : 0;
@@ -75,7 +75,7 @@ static bool run_on_item(Preview *preview, const Match *item, bool excerpt, Previ
 }
 
 static bool run_on_items(Preview *preview, bool excerpt, PreviewResult *result, GError **error) {
-    const Matches *items = Selector_run(preview->each, preview->document, NULL, error);
+    const MatchList *items = Selector_run(preview->each, preview->document, NULL, error);
     if (!items)
         return false;
     g_string_append_c(preview->value, '[');

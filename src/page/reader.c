@@ -2,16 +2,16 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "page/digest.h"
 #include "page/field.h"
 #include "page/link_list.h"
-#include "page/value/visible_text.h"
 
 #include <string.h>
 
 typedef struct {
     Selector *selector;
     LinkKinds kind;
-    const Matches *matches; // on the current page
+    const MatchList *matches; // on the current page
 } LinkRule;
 
 struct PageReader {
@@ -20,7 +20,8 @@ struct PageReader {
     GArray *link_rules; // follow, then detail
     Document *document;
     LinkList *links;
-    GString *data, *visible_text;
+    GString *data;
+    Digester digester;
 };
 
 static guint count_of(const GPtrArray *list) {
@@ -91,7 +92,6 @@ PageReader *PageReader_new(const Recipe *recipe, GError **error) {
     reader->document = Document_new();
     reader->links = LinkList_new();
     reader->data = g_string_new(NULL);
-    reader->visible_text = g_string_new(NULL);
     if (compile(reader, recipe, error))
         return reader;
     PageReader_free(reader);
@@ -112,7 +112,7 @@ void PageReader_free(PageReader *reader) {
     Document_free(reader->document);
     LinkList_free(reader->links);
     g_string_free(reader->data, TRUE);
-    g_string_free(reader->visible_text, TRUE);
+    Digester_release(&reader->digester);
     g_free(reader);
 }
 
@@ -121,7 +121,7 @@ static bool append_object(PageReader *reader, const Match *item, GError **error)
         Field *field = field_at(reader, i);
         g_string_append_c(reader->data, i == 0 ? '{' : ',');
         g_string_append_len(reader->data, field->key->str, (gssize)field->key->len);
-        const Matches *matches = Selector_run(field->selector, reader->document, item, error);
+        const MatchList *matches = Selector_run(field->selector, reader->document, item, error);
         if (!matches || !Field_append_value(field, reader->document, matches, reader->data, error))
             return false;
     }
@@ -130,7 +130,7 @@ static bool append_object(PageReader *reader, const Match *item, GError **error)
 }
 
 static bool append_items(PageReader *reader, GError **error) {
-    const Matches *items = Selector_run(reader->each, reader->document, NULL, error);
+    const MatchList *items = Selector_run(reader->each, reader->document, NULL, error);
     if (!items)
         return false;
     g_string_append_c(reader->data, '[');
@@ -167,20 +167,11 @@ static bool read_require(PageReader *reader, PageFindings *findings, GError **er
     return true;
 }
 
-static bool read_digest(PageReader *reader, const Page *page, PageFindings *findings,
-                        GError **error) {
-    if (!is_web_page(reader)) {
-        findings->digest = Hash_bytes(page->body, page->length);
-        return true;
-    }
-    xmlNode *root;
-    if (!Document_tree(reader->document, &root, error))
-        return false;
-    const char *title = Document_outline(reader->document)->title;
-    GString *text = g_string_assign(reader->visible_text, title ? title : "");
-    VisibleText_append(root, g_string_append_c(text, '\n'));
-    findings->digest = Hash_bytes(text->str, text->len);
-    return true;
+static uint64_t digest_of(PageReader *reader, const Page *page) {
+    if (!is_web_page(reader))
+        return Hash_bytes(page->body, page->length);
+    const Decoded *source = Document_source(reader->document);
+    return Digester_hash(&reader->digester, source->text, source->length);
 }
 
 static bool read_links(PageReader *reader, unsigned flags, PageFindings *findings, GError **error) {
@@ -206,10 +197,12 @@ bool PageReader_read(PageReader *reader, const Page *page, unsigned flags, PageF
     Document_open(reader->document, page, flags & READ_OTHERS);
     // Selectors go first: if one builds the tree, the outline comes with it and no scan is needed.
     if ((flags & READ_REQUIRE && !read_require(reader, findings, error)) ||
-        (flags & READ_DIGEST && !read_digest(reader, page, findings, error)) ||
+
         (flags & READ_FIELDS && !read_data(reader, findings, error)) ||
         (flags & (READ_LINKS | READ_OTHERS) && !read_links(reader, flags, findings, error)))
         return false;
+    if (flags & READ_DIGEST)
+        findings->digest = digest_of(reader, page);
     if (is_web_page(reader)) {
         const HtmlOutline *outline = Document_outline(reader->document);
         findings->title = outline->title;

@@ -27,7 +27,7 @@ typedef enum {
     READ_OTHERS = 1 << 1,  // also assets and the links that those selectors leave out
     READ_FIELDS = 1 << 2,  // data
     READ_REQUIRE = 1 << 3, // `lacks_required`
-    READ_DIGEST = 1 << 4,  // `digest`, which takes a tree: ask for it only to compare
+    READ_DIGEST = 1 << 4,  // `digest`
 } ReadFlags;
 
 typedef enum { LINK_FOLLOW = 1 << 0, LINK_DETAIL = 1 << 1 } LinkKinds; // neither: READ_OTHERS

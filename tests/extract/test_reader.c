@@ -135,6 +135,14 @@ static void the_digest_follows_the_visible_text(void **state G_GNUC_UNUSED) {
     uint64_t digest = read_page(reader, HTML, "<p>a b<script>1</script>", READ_DIGEST).digest;
     assert_int_equal(read_page(reader, HTML, "<p id=2>a\n <i>b</i><script>2", READ_DIGEST).digest,
                      digest);
+    assert_int_equal(
+        read_page(reader, HTML, "\n<h1>&#97;<br>b</h1><template>c</template><!--d-->", READ_DIGEST)
+            .digest,
+        digest);
+    assert_int_equal(digest, Hash_bytes(" a b", 4)); // stored crawls depend on it
+    assert_int_not_equal(read_page(reader, HTML, "<title>t</title><p>a b", READ_DIGEST).digest,
+                         digest);
+    assert_int_not_equal(read_page(reader, HTML, "<p>ab", READ_DIGEST).digest, digest);
     assert_int_not_equal(read_page(reader, HTML, "<p>a c", READ_DIGEST).digest, digest);
     assert_int_equal(read_page(reader, JSON, "[1]", READ_DIGEST).digest, Hash_bytes("[1]", 3));
 }

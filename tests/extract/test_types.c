@@ -1,5 +1,6 @@
 #include "page/value/json_text.h"
 #include "page/value/number.h"
+#include "page/value/visible_text.h"
 #include "reading.h"
 
 #include <string.h>
@@ -13,6 +14,20 @@ static void text_is_what_a_reader_sees(void **state G_GNUC_UNUSED) {
         {"=h2", "'Oak desk'"}, {"=div", "'a b c d e f'"}, {"=script", "'track( )'"},
         {"=title", "'t'"}, {"=h2::text", "' Oak\\n  d'"}, {"=i", "'\\'\\\\\\u0001'"},
         {"=span", "''"});
+}
+
+static void white_space_collapses_wherever_it_falls(void **state G_GNUC_UNUSED) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    g_autoptr(GRegex) runs = g_regex_new("\\s+", 0, 0, NULL);
+    for (int round = 0; round < 3000; round++) {
+        char text[80] = "";
+        for (int i = 0; i < round % 80; i++)
+            text[i] = " \n\tabcdefgh"[g_rand_int_range(random, 0, 4 + round % 7)];
+        g_autofree char *wanted = g_regex_replace_literal(runs, text, -1, 0, " ", 0, NULL);
+        g_autoptr(GString) out = g_string_new(NULL);
+        VisibleText_append_collapsed(text, out);
+        assert_string_equal(out->str, g_strstrip(wanted));
+    }
 }
 
 static void check_number(const char *text, const char *language, const char *wanted) {
@@ -168,6 +183,7 @@ static void markdown(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_is_what_a_reader_sees),
+        cmocka_unit_test(white_space_collapses_wherever_it_falls),
         cmocka_unit_test(numbers_in_any_language),
         cmocka_unit_test(the_language_settles_what_is_ambiguous),
         cmocka_unit_test(numbers_read_back_however_they_are_grouped),

@@ -147,7 +147,7 @@ static size_t compare_with_libxml2(const char *text, xmlNode *root, unsigned fla
     g_autofree char *whole = g_strdup_printf("(%s)", text); // keeps it from being streamed
     xmlXPathObject *wanted = xmlXPathEval((const xmlChar *)whole, context);
     XPath *xpath = XPath_new((Cursor){.start = text, .at = text}, flags);
-    Matches matches = {0};
+    MatchList matches = {0};
     XPath_begin_page(xpath, 0);
     assert_true(XPath_run(xpath, root, &matches, NULL));
     size_t most = flags & SELECT_FIRST_ONLY ? 1 : SIZE_MAX;

@@ -1,5 +1,6 @@
 // Fields in every selector language. The input's first line is a field, the second (if not empty)
 // is `each`, and the rest (if any) replaces the sample pages.
+#include "page/digest.h"
 #include "page/json.h"
 #include "page/preview.h"
 
@@ -41,6 +42,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", 3);
     if (!lines[0])
         return 0;
+    Digester digester = {0};
+    Digester_hash(&digester, input, size);
+    Digester_release(&digester);
+
     g_autoptr(GError) error = NULL;
     g_autoptr(Preview) preview =
         Preview_new(lines[0], lines[1] && *lines[1] ? lines[1] : NULL, &error);

@@ -8,8 +8,8 @@
 struct JsonPath {
     GArray *steps;
     const Json *json;
-    Matches from, reached; // before and after a step
-    KeyTable seen;         // what the step has reached, where it could do so twice
+    MatchList from, reached; // before and after a step
+    KeyTable seen;           // what the step has reached, where it could do so twice
     bool may_repeat;
     GString *text;
 };
@@ -37,7 +37,7 @@ void JsonPath_free(JsonPath *path) {
 
 static void reach(JsonPath *path, JsonId id) {
     if (!path->may_repeat || KeyTable_add(&path->seen, id))
-        Matches_add(&path->reached, (Match){.kind = MATCH_JSON, .json = id});
+        MatchList_add(&path->reached, (Match){.kind = MATCH_JSON, .json = id});
 }
 
 // An index from the start of an array, given one that may count from its end.
@@ -144,18 +144,18 @@ static void apply_step(JsonPath *path, const JsonStep *step, bool filter_roots) 
 }
 
 void JsonPath_run(JsonPath *path, const Json *json, const GArray *roots, bool filter_roots,
-                  Matches *matches) {
+                  MatchList *matches) {
     path->json = json;
     path->reached.count = 0;
     path->may_repeat = false;
     for (unsigned i = 0; i < roots->len; i++)
         reach(path, g_array_index(roots, JsonId, i));
     for (unsigned i = 0; i < path->steps->len; i++) {
-        Matches spare = path->from;
+        MatchList spare = path->from;
         path->from = path->reached;
-        path->reached = (Matches){.items = spare.items, .capacity = spare.capacity};
+        path->reached = (MatchList){.items = spare.items, .capacity = spare.capacity};
         apply_step(path, &g_array_index(path->steps, JsonStep, i), filter_roots && i == 0);
     }
     for (size_t i = 0; i < path->reached.count; i++)
-        Matches_add(matches, path->reached.items[i]);
+        MatchList_add(matches, path->reached.items[i]);
 }

@@ -14,4 +14,4 @@ void JsonPath_free(JsonPath *path);
 // Adds what the path reaches from each of `roots` (JsonIds) in turn, each value once. If
 // `filter_roots`, a filter that opens the path tests the roots, not their members.
 void JsonPath_run(JsonPath *path, const Json *json, const GArray *roots, bool filter_roots,
-                  Matches *matches);
+                  MatchList *matches);

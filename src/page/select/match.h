@@ -30,9 +30,9 @@ typedef struct {
 typedef struct {
     Match *items;
     size_t count, capacity;
-} Matches;
+} MatchList;
 
-static inline void Matches_add(Matches *matches, Match match) {
+static inline void MatchList_add(MatchList *matches, Match match) {
     if (matches->count == matches->capacity) {
         matches->capacity = MAX(16, matches->capacity * 2);
         matches->items = g_renew(Match, matches->items, matches->capacity);

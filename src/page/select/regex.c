@@ -64,14 +64,14 @@ static Match first_group(const GMatchInfo *found, const char *text) {
     return (Match){.kind = MATCH_TEXT, .text = text + start, .length = (size_t)MAX(end - start, 0)};
 }
 
-bool Regex_run(Regex *regex, const char *text, size_t length, bool first_only, Matches *matches,
+bool Regex_run(Regex *regex, const char *text, size_t length, bool first_only, MatchList *matches,
                GError **error) {
     g_autoptr(GMatchInfo) found = NULL;
     g_autoptr(GError) fault = NULL;
     g_regex_match_full(regex->compiled, text, (gssize)MIN(length, G_MAXINT), 0, 0, &found, &fault);
     for (; !fault && g_match_info_matches(found); g_match_info_next(found, &fault)) {
         if (g_match_info_get_match_count(found) <= regex->stretch_group) {
-            Matches_add(matches, first_group(found, text));
+            MatchList_add(matches, first_group(found, text));
             if (first_only)
                 return true;
         }

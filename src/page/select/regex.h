@@ -12,5 +12,5 @@ void Regex_free(Regex *regex);
 void Regex_begin_page(Regex *regex, size_t page_length);
 
 // Adds the first group that took part in each match, or the whole match if none did.
-bool Regex_run(Regex *regex, const char *text, size_t length, bool first_only, Matches *matches,
+bool Regex_run(Regex *regex, const char *text, size_t length, bool first_only, MatchList *matches,
                GError **error);

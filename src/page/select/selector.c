@@ -22,7 +22,7 @@ struct Selector {
 
     uint64_t serial; // of the page that it last ran on
     bool page_wide;  // its matches there are the same for every item
-    Matches matches;
+    MatchList matches;
     GString *item_source;
     GArray *item_roots;
 
@@ -212,8 +212,8 @@ static bool run_regex(Selector *selector, Document *document, const Match *item,
                      selector->flags & SELECT_FIRST_ONLY, &selector->matches, error);
 }
 
-const Matches *Selector_run(Selector *selector, Document *document, const Match *item,
-                            GError **error) {
+const MatchList *Selector_run(Selector *selector, Document *document, const Match *item,
+                              GError **error) {
     bool new_page = selector->serial != Document_serial(document);
     if (!new_page && selector->page_wide)
         return &selector->matches;

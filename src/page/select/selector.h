@@ -17,8 +17,8 @@ const char *Selector_xpath(const Selector *selector); // what CSS became for HTM
 SelectorReport Selector_report(const Selector *selector);
 
 // The matches in `item`, or in the page if that is NULL. They last until the next run.
-const Matches *Selector_run(Selector *selector, Document *document, const Match *item,
-                            GError **error);
+const MatchList *Selector_run(Selector *selector, Document *document, const Match *item,
+                              GError **error);
 
 // Whether there is a match other than XPath's ways of saying no: false, 0, NaN or an empty string.
 bool Selector_found(const Selector *selector);

@@ -194,7 +194,7 @@ static Match match_of_value(const xmlXPathObject *value) {
     return (Match){.kind = MATCH_TEXT, .text = text, .length = strlen(text)};
 }
 
-bool XPath_run(XPath *xpath, xmlNode *context, Matches *matches, GError **error) {
+bool XPath_run(XPath *xpath, xmlNode *context, MatchList *matches, GError **error) {
     xpath->context->doc = context->doc;
     xpath->context->node = context;
     xpath->context->contextSize = xpath->context->proximityPosition = 1;
@@ -207,11 +207,11 @@ bool XPath_run(XPath *xpath, xmlNode *context, Matches *matches, GError **error)
     if (result->type != XPATH_NODESET) {
         xmlXPathFreeObject(xpath->result);
         xpath->result = result;
-        Matches_add(matches, match_of_value(result));
+        MatchList_add(matches, match_of_value(result));
         return true;
     }
     for (int i = 0; i < size_of(result->nodesetval); i++)
-        Matches_add(matches, (Match){.kind = MATCH_NODE, .node = result->nodesetval->nodeTab[i]});
+        MatchList_add(matches, (Match){.kind = MATCH_NODE, .node = result->nodesetval->nodeTab[i]});
     xmlXPathFreeObject(result);
     return true;
 }

@@ -17,4 +17,4 @@ const char *XPath_hint(const XPath *xpath); // a likely cause of never matching,
 void XPath_begin_page(XPath *xpath, size_t page_length);
 
 // Adds the nodes in document order, or the one string, number or boolean.
-bool XPath_run(XPath *xpath, xmlNode *context, Matches *matches, GError **error);
+bool XPath_run(XPath *xpath, xmlNode *context, MatchList *matches, GError **error);

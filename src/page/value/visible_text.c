@@ -19,15 +19,11 @@ static void part(const Writer *writer) {
 static void write_words(const Writer *writer, const char *text) {
     GString *out = writer->out;
     bool in_word = needs_space(writer);
+    Slice words = Slice_of(text);
     size_t length = out->len;
-    char *bytes = g_string_set_size(out, length + strlen(text))->str;
-    for (; *text; text++) { // without a branch, since word ends cannot be predicted
-        bool visible = !g_ascii_isspace(*text);
-        bytes[length] = (char)(visible ? *text : ' ');
-        length += visible | in_word;
-        in_word = visible;
-    }
-    g_string_truncate(out, length);
+    g_string_set_size(out, length + Slice_length(words) + BYTES);
+    char *end = VisibleText_collapse(out->str + length, in_word, words, words.end);
+    g_string_truncate(out, (size_t)(end - out->str));
 }
 
 static void write_children(const Writer *writer, const xmlNode *parent) {
