@@ -237,3 +237,26 @@ TEST(a_crawl_killed_during_a_ban_blames_no_url) {
     RUN(0, "resume", "c.crawl", "-o", "out.json");
     assert_whole(40);
 }
+
+TEST(redirects_to_a_login_page_are_outlasted) {
+    outlast((SiteRoute)REDIRECT(NULL, 302, "/login"), ONCE);
+}
+
+TEST(a_sign_on_page_elsewhere_with_a_fresh_token_each_time_is_one_page) {
+    Spell *spell = new_spell((SiteRoute){.status = 302});
+    spell->location = Site_url(SITE({"*", "<form></form>"}), "/authorize?state=");
+    Site *site = site_under(spell);
+    GIVE_UP_ON(site, "/[1-40]", PATIENT);
+    assert_whole(5);
+}
+
+TEST(a_ban_counts_while_the_good_answer_is_still_being_read) {
+    GString *page = g_string_new("<h1>inside</h1>");
+    while (page->len < 4 << 20)
+        g_string_append(page, "<p>slow to parse");
+    SiteRoute good = Web_file("/1", NULL, NULL, page);
+    good.times = 1;
+    Site *site = SITE(good, {"*", .status = 403});
+    RUN(1, Site_url(site, "/[1-40]"), "-f", "h=h1", PATIENT, "--give-up", "100ms");
+    assert_whole(1);
+}

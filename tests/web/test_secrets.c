@@ -164,3 +164,10 @@ TEST(a_proxys_password_is_used_and_not_kept) {
     assert_string_equal(header_at(proxy, "http://shop.test/", "Proxy-Authorization"),
                         "Basic " BASIC);
 }
+
+TEST(a_cookie_that_the_site_renews_replaces_the_given_one) {
+    Site *site =
+        SITE({"/", LINK("/a"), .headers = "Set-Cookie: session=renewed\r\n"}, {"/a", PAGE});
+    CRAWL(Site_url(site, "/"), "-b", "session=old");
+    assert_string_equal(header_at(site, "/a", "Cookie"), "session=renewed");
+}

@@ -3,6 +3,8 @@
 #include "web.h"
 
 #include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #define XML(target, text)                                                                          \
     { target, text, .type = "application/xml" }
@@ -171,4 +173,23 @@ TEST(a_given_url_is_crawled_alone_and_only_fetched_in_company) {
     assert_all_ok(CRAWL(Site_url(site, "/[1-1]")), 1);
     assert_all_ok(CRAWL("-i", Lab_write("urls.txt", Site_url(site, "/a"))), 1);
     assert_all_ok(CRAWL(Site_url(site, "/[1-2]"), "--follow", "a"), 3);
+}
+
+static bool is_drained(int pipe) {
+    int unread = 0;
+    return ioctl(pipe, FIONREAD, &unread) == 0 && unread == 0;
+}
+
+TEST(what_stdin_gave_before_a_stop_is_resumed) {
+    Site *site = SITE({"*", PAGE});
+    const char *list = Lab_text("%s\n%s\n", Site_url(site, "/a"), Site_url(site, "/b"));
+    Process *crawl = START_WITH((&(ProcessOptions){.input = list, .holds_input = true}), "-i", "-",
+                                "--db", "c.crawl");
+    // A second reading shows that the first has been dealt with.
+    wait_until(is_drained(crawl->input_pipe));
+    assert_int_equal(write(crawl->input_pipe, "\n", 1), 1);
+    wait_until(is_drained(crawl->input_pipe));
+    Process_wait(Process_signal(crawl, SIGTERM));
+    assert_contains(RUN(0, "resume", "c.crawl", "-o", "out.json")->err, "stdin");
+    assert_all_ok(Records_read("out.json"), 2);
 }
