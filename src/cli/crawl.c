@@ -57,9 +57,6 @@ int Command_demo(const Arguments *arguments) {
         return Command_fail(error);
     g_autoptr(Settings) settings = Demo_settings(demo);
     Settings_override(settings, arguments->settings);
-    // The shop goes with the process, so there would be nothing to resume.
-    if (!settings->db)
-        settings->db = g_strdup(":memory:");
     int status = Run_crawl(settings, (EngineStart){.kind = START_NEW});
     Demo_stop(demo);
     return status;

@@ -15,6 +15,7 @@
 #include "ui/dashboard.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define PROGRESS_GAP (SECOND / 2)
@@ -60,6 +61,13 @@ static void show_loading(const char *name, uint64_t urls, void *unused) {
     Console_progress("read %s URLs from %s", Format_count(urls).text, name);
 }
 
+// The main thread may be waiting for stdin. What it has read is stored, as for a kill.
+static void stop_loading(void *settings) {
+    g_autofree char *crawl = Summary_crawl_argument(settings);
+    fprintf(stderr, "\nStopped before the first request\nTo go on:  crawltop resume %s\n", crawl);
+    _exit(EXIT_SIGNALLED + Signals_first());
+}
+
 static GHashTable *read_facts(const StorePlace *place, GError **error) {
     g_autoptr(StoreReader) reader = StoreReader_open(place, error);
     return reader ? StoreReader_facts(reader, "", error) : NULL;
@@ -77,6 +85,7 @@ static bool open_store(Run *run, EngineStart start, GError **error) {
     start.place = Stored_place(settings);
     g_autoptr(GHashTable) facts = start.facts = is_new ? NULL : read_facts(&start.place, error);
     start.listener = (LoadListener){show_loading, Console_warn, NULL};
+    Signals_handle(stop_loading, settings);
     bool prepared = (is_new || facts) && Engine_prepare(run->engine, &start, error);
     Console_end_progress();
     return prepared;

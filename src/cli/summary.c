@@ -120,21 +120,21 @@ static char *quoted(const char *word) {
     return is_plain ? g_strdup(word) : g_shell_quote(word);
 }
 
-static char *as_argument(const StorePlace *place) {
-    g_autofree char *shown = StorePlace_show(place);
+char *Summary_crawl_argument(const Settings *settings) {
+    StorePlace place = Stored_place(settings);
+    g_autofree char *shown = StorePlace_show(&place);
     g_autofree char *path = quoted(shown);
-    g_autofree char *name = place->name ? quoted(place->name) : NULL;
+    g_autofree char *name = place.name ? quoted(place.name) : NULL;
     return g_strconcat(path, name ? " --name " : NULL, name, NULL);
 }
 
 void Summary_say_next(const EngineEnd *end, bool has_outputs) {
-    StorePlace place = Stored_place(end->settings);
-    if (g_str_equal(place.path, ":memory:")) {
+    if (g_str_equal(end->settings->db, ":memory:")) {
         if (!has_outputs)
             Console_say("Nothing was kept; -o FILE writes the records, and --db FILE the crawl");
         return;
     }
-    g_autofree char *crawl = as_argument(&place);
+    g_autofree char *crawl = Summary_crawl_argument(end->settings);
     if (end->kind == END_MAX_PAGES)
         Console_say("To go on:  crawltop resume %s --max-pages N", crawl);
     else if (end->kind != END_COMPLETE)

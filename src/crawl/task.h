@@ -74,6 +74,7 @@ typedef struct Task {
     size_t expected;       // body bytes to have room for
 
     uint32_t attempts;
+    Micros began;   // this attempt's first hop
     Micros elapsed; // of this attempt's hops
     Micros due;
     GSequenceIter *timer;

@@ -1,5 +1,6 @@
 #include "net/net.h"
 
+#include "net/cookies.h"
 #include "net/transfer.h"
 
 #include <sys/resource.h>
@@ -31,6 +32,7 @@ struct Net {
     void *context;
     CURLSH *share;
     Profile *profile;
+    CookieText cookies;
     GPtrArray *spare; // Transfer
     GQueue stillborn; // transfers that ended before they began
     GQueue impatient; // transfers that end with their headers
@@ -98,6 +100,7 @@ Net *Net_new(uv_loop_t *loop, Budget *budget, ResponseDone done, void *context) 
     net->share = curl_share_init();
     curl_share_setopt(net->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
     curl_share_setopt(net->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+    CookieText_init(&net->cookies, NULL);
     share_out_descriptors(net);
     return net;
 }
@@ -117,16 +120,23 @@ void Net_free(Net *net) {
         curl_multi_cleanup(net->lanes[i].multi);
     curl_share_cleanup(net->share);
     Poller_free(net->poller);
+    CookieText_clear(&net->cookies);
     g_clear_pointer(&net->profile, Profile_unref);
     g_ptr_array_unref(net->spare);
     uv_close((uv_handle_t *)&net->timer, free_closed);
 }
 
-static void load_cookies(Net *net, const char *path) {
+void Net_set_cookies(Net *net, const char *cookie) {
+    bool is_text = cookie && strchr(cookie, '=');
+    CookieText_clear(&net->cookies);
+    CookieText_init(&net->cookies, is_text ? cookie : NULL);
     CURL *easy = curl_easy_init();
     curl_easy_setopt(easy, CURLOPT_SHARE, net->share);
-    curl_easy_setopt(easy, CURLOPT_COOKIEFILE, path);
-    curl_easy_setopt(easy, CURLOPT_COOKIELIST, "RELOAD");
+    curl_easy_setopt(easy, CURLOPT_COOKIELIST, "ALL");
+    if (cookie && !is_text) {
+        curl_easy_setopt(easy, CURLOPT_COOKIEFILE, cookie);
+        curl_easy_setopt(easy, CURLOPT_COOKIELIST, "RELOAD");
+    }
     curl_easy_cleanup(easy);
 }
 
@@ -134,8 +144,6 @@ void Net_configure(Net *net, const NetOptions *options) {
     free_spares(net);
     g_clear_pointer(&net->profile, Profile_unref);
     net->profile = Profile_new(options);
-    if (options->cookie && !net->profile->cookie_text)
-        load_cookies(net, options->cookie);
 }
 
 uint32_t Net_most_requests(const Net *net) {
@@ -181,7 +189,9 @@ Transfer *Net_start(Net *net, const Request *request, Response *response, void *
     transfer->lane = NULL;
     net->active++;
     Lane *lane = pick_lane(net, request->host);
-    if (!Transfer_begin(transfer, request, response) ||
+    const char *cookie_text =
+        request->with_secrets ? CookieText_for(&net->cookies, request->host) : NULL;
+    if (!Transfer_begin(transfer, request, cookie_text, response) ||
         curl_multi_add_handle(lane->multi, transfer->easy) != CURLM_OK) {
         g_queue_push_tail_link(&net->stillborn, &transfer->link);
         return transfer;
@@ -234,6 +244,8 @@ static void use_fewer_descriptors(Net *net) {
 static void finish(Net *net, Transfer *transfer, CURLcode code) {
     void *owner = transfer->owner;
     const Response *response = transfer->response;
+    if (transfer->has_cookie_text)
+        CookieText_hear(&net->cookies, transfer->url, transfer->host, response);
     retire(net, transfer, code);
     if (response->setback == SETBACK_DESCRIPTORS)
         use_fewer_descriptors(net);

@@ -18,8 +18,10 @@ Net *Net_new(uv_loop_t *loop, Budget *budget, ResponseDone done, void *context);
 // No transfer may be running. The loop must run once more, to close its handles.
 void Net_free(Net *net);
 
-// Applies to requests that start from now on. A cookie file is loaded again.
+// Applies to requests that start from now on.
 void Net_configure(Net *net, const NetOptions *options);
+// Forgets all cookies, and takes NAME=VALUE text, the name of a cookie file, or NULL.
+void Net_set_cookies(Net *net, const char *cookie);
 
 // How many requests at once the descriptors allow. It falls if they run out all the same.
 uint32_t Net_most_requests(const Net *net);

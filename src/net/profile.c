@@ -35,8 +35,6 @@ Profile *Profile_new(const NetOptions *options) {
         .proxies_https = proxies_all || is_set("https_proxy") || is_set("HTTPS_PROXY"),
         .has_proxy_exceptions = is_set("no_proxy") || is_set("NO_PROXY"),
     };
-    if (options->cookie && strchr(options->cookie, '='))
-        profile->cookie_text = g_strdup(options->cookie);
     if (!sets_header(options->headers, "Accept-Encoding:"))
         profile->secret_headers = curl_slist_append(NULL, ACCEPT_ENCODING);
     for (guint i = 0; i < options->headers->len; i++)
@@ -55,7 +53,6 @@ static void clear(void *data) {
     g_free(profile->proxy);
     g_free(profile->cacert);
     g_free(profile->user);
-    g_free(profile->cookie_text);
     curl_slist_free_all(profile->plain_headers);
     curl_slist_free_all(profile->secret_headers);
 }
@@ -124,7 +121,6 @@ struct curl_slist *Profile_shape(const Profile *profile, const Request *request,
     bool secrets = request->with_secrets;
     const char *user = secrets ? profile->user : NULL;
     curl_easy_setopt(easy, CURLOPT_USERPWD, request->login ? request->login : user);
-    curl_easy_setopt(easy, CURLOPT_COOKIE, secrets ? profile->cookie_text : NULL);
     curl_easy_setopt(easy, CURLOPT_PIPEWAIT, request->multiplex ? 1L : 0L);
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION,
                      (long)(request->http1_only ? CURL_HTTP_VERSION_1_1 : CURL_HTTP_VERSION_2TLS));

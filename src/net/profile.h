@@ -7,7 +7,7 @@
 #include <curl/curl.h>
 
 typedef struct {
-    char *agent, *proxy, *cacert, *user, *cookie_text;
+    char *agent, *proxy, *cacert, *user;
     struct curl_slist *plain_headers, *secret_headers; // the second includes the first
     bool insecure;
     Micros timeout;

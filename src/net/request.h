@@ -14,7 +14,8 @@ typedef enum {
     KEEP_HEADERS, // stop as soon as they have come
 } BodyWish;
 
-// Strings need last only for the call that starts it, and all but `url` may be NULL.
+// `url` and `host` must last until it ends. The other strings may be NULL, and need last only for
+// the call that starts it.
 typedef struct {
     const char *url;
     const char *host; // as in the URL, with its port
@@ -34,7 +35,6 @@ typedef struct {
     const char *agent, *proxy, *cacert;
     const GPtrArray *headers;
     const char *user;
-    const char *cookie; // NAME=VALUE text, or else a cookie file
     bool insecure;
     Micros timeout;
     bool (*is_text)(const char *content_type);

@@ -140,7 +140,10 @@ static void read_host(Transfer *transfer, const char *host) {
         Address_name_is_private(host, has_port ? (size_t)(colon - host) : strlen(host));
 }
 
-bool Transfer_begin(Transfer *transfer, const Request *request, Response *response) {
+bool Transfer_begin(Transfer *transfer, const Request *request, const char *cookie_text,
+                    Response *response) {
+    transfer->url = request->url;
+    transfer->host = request->host;
     transfer->response = response;
     transfer->wish = request->wish;
     transfer->most = request->most;
@@ -158,6 +161,9 @@ bool Transfer_begin(Transfer *transfer, const Request *request, Response *respon
         transfer->wish = KEEP_NOTHING;
     Response_reserve(response, request->expected);
     reshape(transfer, request);
+    if (cookie_text || transfer->has_cookie_text)
+        curl_easy_setopt(transfer->easy, CURLOPT_COOKIE, cookie_text);
+    transfer->has_cookie_text = cookie_text != NULL;
     curl_easy_setopt(transfer->easy, CURLOPT_URL, request->url);
     return true;
 }

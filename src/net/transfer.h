@@ -18,6 +18,8 @@ typedef struct Transfer {
     struct Lane *lane;
     GList link;
     void *owner;
+    const char *url, *host;
+    bool has_cookie_text; // the handle has, from this request or an earlier one
     Response *response;
     BodyWish wish;
     size_t most;
@@ -32,5 +34,6 @@ Transfer *Transfer_new(Profile *profile, CURLSH *share, Poller *poller);
 void Transfer_free(Transfer *transfer);
 
 // False if the request ended before it began, with its fault set.
-bool Transfer_begin(Transfer *transfer, const Request *request, Response *response);
+bool Transfer_begin(Transfer *transfer, const Request *request, const char *cookie_text,
+                    Response *response);
 void Transfer_end(Transfer *transfer, CURLcode code);

@@ -145,7 +145,7 @@ TEST(only_plain_logout_links_are_hazards) {
 TEST(a_login_form_is_one_page_whatever_it_returns_to) {
     assert_string_equal(Lab_keep(Symptom_lure("http://h/login?next=%2Fa"), g_free),
                         "http://h/login");
-    assert_string_equal(Lab_keep(Symptom_lure("http://h/view?id=7"), g_free), "http://h/view?id=7");
+    assert_string_equal(Lab_keep(Symptom_lure("http://h/sso?state=7"), g_free), "http://h/sso");
 }
 
 static Micros retry_after(const char *value, const char *date) {

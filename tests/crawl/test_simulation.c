@@ -151,7 +151,6 @@ static void fill_slots(World *world) {
         if (!task)
             continue;
         assert_within_limits(world, task);
-        task->attempts += !task->continues;
         Task_new_attempt(task)->response.started = world->now;
         task->due = world->now + (1 + roll(world, 300)) * MILLISECOND;
         g_ptr_array_add(world->flying, task);
@@ -181,6 +180,7 @@ static void redirect(World *world, Task *task) {
 static void answer(World *world, Task *task) {
     ModelHost *model = model_of(world, task->host);
     Response *response = &task->attempt->response;
+    response->ended = world->now;
     response->status = draw_status(world, task);
     if (response->status == 0)
         response->fault =

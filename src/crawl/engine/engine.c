@@ -53,6 +53,8 @@ Engine *Engine_new(const Settings *settings, GError **error) {
     JudgeHooks hooks = {Settle_task, Settle_on_rewound, Memory_save_proof, engine};
     Judge_init(&engine->judge, &engine->scheduler, hooks, g_random_int());
     Limits_configure_net(engine);
+    if (settings->cookie)
+        Net_set_cookies(engine->net, settings->cookie);
     Limits_apply(engine, 0);
     return engine;
 }

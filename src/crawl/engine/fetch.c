@@ -28,11 +28,7 @@ bool Fetch_sends_secrets(Engine *engine, const char *url) {
 
 void Fetch_start(Engine *engine, Task *task) {
     const Rules *rules = engine->rules;
-    if (!task->continues) {
-        engine->stats.counters.retries += task->attempts > 0 && task->kind != TASK_PROBE;
-        task->attempts++;
-        task->elapsed = 0;
-    }
+    engine->stats.counters.retries += !task->continues && task->attempts > 1;
     task->continues = true;
     Attempt *attempt = Task_new_attempt(task);
     attempt->number = ++engine->attempts;
@@ -118,10 +114,12 @@ static void take_response(Engine *engine, Task *task, Micros now) {
     task->expected = 0;
     if (!is_unchanged(task))
         Attempt_read_status(task->attempt);
-    if (task->attempt->verdict.outcome == OUTCOME_OK && response->body_kept)
+    if (task->attempt->verdict.outcome == OUTCOME_OK && response->body_kept) {
+        task->host->being_read++;
         Workers_add(engine->workers, task, engine->rules);
-    else
+    } else {
         Fetch_conclude(engine, task, now);
+    }
 }
 
 void Fetch_take_responses(Engine *engine, Micros now) {
@@ -131,6 +129,7 @@ void Fetch_take_responses(Engine *engine, Micros now) {
 }
 
 void Fetch_take_harvest(void *task, void *engine) {
+    ((Task *)task)->host->being_read--;
     Fetch_conclude(engine, task, g_get_monotonic_time());
 }
 

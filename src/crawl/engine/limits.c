@@ -47,7 +47,6 @@ void Limits_configure_net(Engine *engine) {
         .cacert = settings->cacert,
         .headers = settings->headers,
         .user = settings->user,
-        .cookie = settings->cookie,
         .insecure = settings->insecure,
         .timeout = settings->timeout,
         .is_text = Page_type_is_text,

@@ -30,6 +30,8 @@ static void adopt_rules(Engine *engine, Rules *rules, const char *name) {
         Revising_schedule(engine);
     Log_set_level(rules->settings->log_level);
     Limits_apply(engine, now);
+    if (g_str_equal(name, "cookie"))
+        Net_set_cookies(engine->net, rules->settings->cookie);
     if (is_one_of(name, WAYS_IN))
         Limits_configure_net(engine);
     if (is_one_of(name, WAYS_IN) || g_str_equal(name, "require"))

@@ -68,7 +68,8 @@ struct Host {
 
     GQueue chores, ready; // both hold TASK_READY; chores go first
     uint32_t tasks[TASK_STATE_COUNT];
-    uint32_t claims; // the tasks that are no chores
+    uint32_t claims;     // the tasks that are no chores
+    uint32_t being_read; // answers that workers have
     Pace pace;
     Gate gates[2]; // http, https
 

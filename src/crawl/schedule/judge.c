@@ -77,11 +77,13 @@ static bool is_lure(const Watch *watch, const char *url) {
 
 static void take_good(Judge *judge, Task *task, Micros now) {
     Host *host = task->host;
+    const Response *response = &task->attempt->response;
     // A login form works whether or not the login does.
     if (!is_lure(&host->watch, Task_url(task))) {
         Watch_acquit(judge, task);
-        Watch_vindicate(judge, &host->watch, task->attempt->response.started, now);
+        Watch_vindicate(judge, &host->watch, response->started, now);
         prove(judge, host, Task_url(task), NULL, task->trusted, now);
+        Watch_resume_streak(judge, &host->watch, response->ended, now);
     }
     Judge_finish(judge, task, now);
 }
@@ -113,7 +115,8 @@ static Watch *watch_for(Judge *judge, const Task *task, Symptom symptom) {
     Host *host = symptom == SYMPTOM_LURED ? task->home : task->host;
     if (symptom == SYMPTOM_NONE)
         return NULL;
-    if (Host_is_proven(host))
+    // An earlier answer that is still being read may yet prove the host.
+    if (Host_is_proven(host) || (symptom != SYMPTOM_LURED && host->being_read > 0))
         return &host->watch;
     return symptom == SYMPTOM_NETWORK && judge->recent[0] ? &judge->network : NULL;
 }
@@ -135,8 +138,7 @@ static void take_suspect(Judge *judge, Watch *watch, Task *task, Symptom symptom
     if (symptom == SYMPTOM_LURED)
         follow_lure(judge, watch, task, now);
     Watch_suspect(judge, watch, task, symptom, now);
-    Micros started = task->attempt->response.started;
-    if (watch->state == WATCH_HELD || (started && started < watch->released_at)) {
+    if (watch->state == WATCH_HELD || task->began < watch->released_at) {
         Scheduler_move(judge->scheduler, task, TASK_DOUBTED, now);
         Watch_refund(judge, task, now);
         return;

@@ -252,6 +252,11 @@ Task *Scheduler_next(Scheduler *scheduler, size_t room, Micros now) {
         return NULL;
     Pace_start(&host->pace, Scheduler_rate(scheduler, host), now);
     host->may_scout = false;
+    if (!task->continues) {
+        task->attempts++;
+        task->began = now;
+        task->elapsed = 0;
+    }
     join_line(host, NULL);
     Scheduler_move(scheduler, task, TASK_ACTIVE, now);
     return task;

@@ -58,6 +58,7 @@ void Scheduler_review_all(Scheduler *scheduler, Micros now);
 void Scheduler_lose_network(Scheduler *scheduler, bool lost, Micros now);
 
 // Gives a slot to the next task that may start and expects at most `room` bytes, or returns NULL.
+// Unless the task `continues`, that is a new attempt.
 // Tasks that robots.txt bars gather in `in_state[TASK_BARRED]`.
 Task *Scheduler_next(Scheduler *scheduler, size_t room, Micros now);
 // When time alone could let another task start.

@@ -31,10 +31,7 @@ Symptom Symptom_of(const Task *task) {
     return attempt->verdict.outcome == OUTCOME_OK ? SYMPTOM_GOOD : SYMPTOM_NONE;
 }
 
-// A login form is told where to return to, as in /login?next=%2Fcart, so a query that holds a path
-// does not make it another page.
+// A login form's query differs each time: it says where to return to, or holds a fresh token.
 char *Symptom_lure(const char *url) {
-    const char *query = strchr(url, '?');
-    bool holds_path = query && (strchr(query, '/') || strcasestr(query, "%2f"));
-    return holds_path ? g_strndup(url, (size_t)(query - url)) : g_strdup(url);
+    return g_strndup(url, strcspn(url, "?"));
 }

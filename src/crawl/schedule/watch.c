@@ -22,6 +22,11 @@ void Watch_acquit(Judge *judge, Task *task) {
     task->suspicion.attempts = 0;
 }
 
+static void count_in_streak(Watch *watch, Suspicion *suspicion) {
+    watch->streak_length += suspicion->streak != watch->streak;
+    suspicion->streak = watch->streak;
+}
+
 void Watch_suspect(Judge *judge, Watch *watch, Task *task, Symptom symptom, Micros now) {
     Suspicion *suspicion = &task->suspicion;
     uint32_t attempts = suspicion->watch == watch ? suspicion->attempts : 0;
@@ -33,8 +38,7 @@ void Watch_suspect(Judge *judge, Watch *watch, Task *task, Symptom symptom, Micr
     suspicion->symptom = symptom;
     suspicion->attempts = attempts + 1;
     suspicion->since = watch->last_wrong = now;
-    watch->streak_length += suspicion->streak != watch->streak;
-    suspicion->streak = watch->streak;
+    count_in_streak(watch, suspicion);
 }
 
 static void end_streak(Watch *watch) {
@@ -113,9 +117,23 @@ static void check(Judge *judge, Watch *watch, Micros now) {
         send_probe(judge, watch, now, now);
 }
 
+static bool can_probe(const Watch *watch) {
+    return !watch->host || Host_is_proven(watch->host);
+}
+
 void Watch_check_streak(Judge *judge, Watch *watch, Micros now) {
-    if (watch->state == WATCH_CALM && watch->streak_length >= STREAK_TO_PROBE)
+    if (watch->state == WATCH_CALM && watch->streak_length >= STREAK_TO_PROBE && can_probe(watch))
         check(judge, watch, now);
+}
+
+void Watch_resume_streak(Judge *judge, Watch *watch, Micros ended, Micros now) {
+    for (GList *link = watch->suspects.tail; link; link = link->prev) {
+        Suspicion *suspicion = &((Task *)link->data)->suspicion;
+        if (suspicion->since < ended)
+            break;
+        count_in_streak(watch, suspicion);
+    }
+    Watch_check_streak(judge, watch, now);
 }
 
 static void release(Judge *judge, Watch *watch, Micros now) {
@@ -222,11 +240,17 @@ static Micros review(Judge *judge, Watch *watch, Micros now) {
     Doubts doubts = weigh(judge, watch);
     if (!doubts.doubted)
         return NEVER;
+    if (!can_probe(watch)) {
+        if (watch->host->being_read == 0)
+            Watch_vindicate(judge, watch, now + 1, now);
+        return NEVER;
+    }
     if (watch->host && doubts.blocks_host) {
         check(judge, watch, now);
         return NEVER;
     }
-    if (watch->host && has_more_to_start(judge->scheduler, watch->host))
+    if (watch->host &&
+        (watch->host->being_read > 0 || has_more_to_start(judge->scheduler, watch->host)))
         return NEVER;
     if (has_requests_out(judge->scheduler, watch->host) && now < watch->last_wrong + QUIET)
         return watch->last_wrong + QUIET;

@@ -14,6 +14,8 @@ void Watch_vindicate(Judge *judge, Watch *watch, Micros started, Micros now);
 void Watch_hear_network(Judge *judge, Micros started, Micros now);
 // Probes if ten URLs in a row have gone wrong.
 void Watch_check_streak(Judge *judge, Watch *watch, Micros now);
+// A good answer that came at `ended` has been read; what went wrong since then is still in a row.
+void Watch_resume_streak(Judge *judge, Watch *watch, Micros ended, Micros now);
 // Puts a suspect back in the queue, without the attempts that it lost.
 void Watch_refund(Judge *judge, Task *task, Micros now);
 // Takes a finished probe.

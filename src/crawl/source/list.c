@@ -319,7 +319,7 @@ static bool read_lines(List *list, ListText *text, GError **error) {
 }
 
 bool List_read(int descriptor, const char *name, const ListVisitor *visitor, GError **error) {
-    g_autoptr(ListText) text = ListText_new(descriptor, name);
+    g_autoptr(ListText) text = ListText_new(descriptor, name, visitor);
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     g_autoptr(GString) storage = g_string_new(NULL);
     g_autoptr(GString) header = g_string_new(NULL);

@@ -9,6 +9,7 @@ typedef struct {
     bool (*url)(const char *url, size_t length, const char *credentials, void *context);
     void (*warn)(const char *message, void *context); // "FILE:LINE: ..."
     void *context;
+    void (*stalled)(void *context); // optional: it is about to wait for more input
 } ListVisitor;
 
 // `name` is for messages. A list that is unreadable, ambiguous or without any URL is ERROR_USAGE.

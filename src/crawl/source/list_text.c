@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <string.h>
 #include <unicode/ucnv.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@ enum { CHUNK_BYTES = 64 * 1024, SIGNATURE_BYTES = 8, PIVOT_UNITS = 1024 };
 struct ListText {
     int descriptor;
     const char *name;
+    const ListVisitor *visitor;
     GError *error;
     bool started, ended;
 
@@ -27,10 +29,11 @@ struct ListText {
     char chunk[CHUNK_BYTES];
 };
 
-ListText *ListText_new(int descriptor, const char *name) {
+ListText *ListText_new(int descriptor, const char *name, const ListVisitor *visitor) {
     ListText *text = g_new0(ListText, 1);
     text->descriptor = descriptor;
     text->name = name;
+    text->visitor = visitor;
     text->pivot_read = text->pivot_written = text->pivot;
     text->buffer = g_string_new(NULL);
     return text;
@@ -108,6 +111,9 @@ static void append_chunk(ListText *text, size_t length) {
 static bool read_more(ListText *text) {
     size_t length = 0;
     while (!text->ended && length < (text->started ? 1 : SIGNATURE_BYTES)) {
+        struct pollfd input = {.fd = text->descriptor, .events = POLLIN};
+        if (text->visitor->stalled && poll(&input, 1, 0) == 0)
+            text->visitor->stalled(text->visitor->context);
         ssize_t got = read(text->descriptor, text->chunk + length, CHUNK_BYTES - length);
         if (got < 0 && errno != EINTR)
             return Error_set(&text->error, ERROR_USAGE, "cannot read %s: %s", text->name,

@@ -1,8 +1,8 @@
 // Cuts a list's bytes into lines, as they arrive, for list.c. It belongs to one thread.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "crawl/source/list.h"
+
 #include <stdint.h>
 
 enum { LIST_MOST_LINE_BYTES = 1024 * 1024 };
@@ -17,7 +17,7 @@ typedef struct {
 } ListLine;
 
 // Keeps `name`, for messages, and does not close the descriptor.
-ListText *ListText_new(int descriptor, const char *name);
+ListText *ListText_new(int descriptor, const char *name, const ListVisitor *visitor);
 void ListText_free(ListText *text);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ListText, ListText_free)
 

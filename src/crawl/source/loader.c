@@ -38,6 +38,8 @@ static bool store_so_far(Load *load, bool durable) {
 static bool on_url(const char *url, size_t length, const char *login, void *context) {
     (void)length;
     Load *load = context;
+    if (load->error)
+        return false;
     load->has_logins |= login != NULL;
     Giver_give(load->loader->giver, url, login, false, POSITION_LISTED(load->number, load->count));
     if (++load->count % URLS_PER_SYNC != 0)
@@ -50,6 +52,12 @@ static void on_warning(const char *message, void *context) {
     load->loader->listener.warn(message, load->loader->listener.context);
 }
 
+static void on_stalled(void *context) {
+    Load *load = context;
+    if (!load->error)
+        store_so_far(load, true);
+}
+
 static void note_list(const Load *load, const char *key, bool read) {
     g_autofree char *value = g_strdup_printf("%u%s", load->number, read ? " read" : "");
     Store_put_fact(load->loader->giver->store, key, value);
@@ -57,7 +65,8 @@ static void note_list(const Load *load, const char *key, bool read) {
 
 static bool read_list(Load *load, int descriptor, const char *key, GError **error) {
     note_list(load, key, false);
-    ListVisitor visitor = {.url = on_url, .warn = on_warning, .context = load};
+    ListVisitor visitor = {
+        .url = on_url, .warn = on_warning, .context = load, .stalled = on_stalled};
     bool read = List_read(descriptor, load->name, &visitor, error);
     if (load->error) {
         g_clear_error(error);
