@@ -7,10 +7,10 @@
 #include <malloc.h>
 #include <unistd.h>
 
-// A closed stdout's number would go to the crawl file, and records into it.
+// A closed stdout's number would go to the crawl file, and records into it. Writes still fail.
 static void fill_standard_streams(void) {
     int descriptor;
-    while ((descriptor = open("/dev/null", O_RDWR)) >= 0 && descriptor <= STDERR_FILENO)
+    while ((descriptor = open("/dev/null", O_RDONLY)) >= 0 && descriptor <= STDERR_FILENO)
         continue;
     if (descriptor >= 0)
         close(descriptor);

@@ -14,8 +14,10 @@
 #include "monitor/metrics.h"
 #include "ui/dashboard.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PROGRESS_GAP (SECOND / 2)
@@ -35,6 +37,17 @@ typedef struct {
     bool ended;
 } Run;
 
+static bool is_terminal(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISCHR(status.st_mode))
+        return false;
+    int descriptor = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    bool terminal = descriptor >= 0 && isatty(descriptor);
+    if (descriptor >= 0)
+        close(descriptor);
+    return terminal;
+}
+
 // All that the user can get wrong is found here, before a file is made or a request sent.
 static bool check(Run *run, GError **error) {
     const Settings *settings = run->settings;
@@ -42,10 +55,12 @@ static bool check(Run *run, GError **error) {
     run->export = run->engine ? Export_open(settings, error) : NULL;
     if (!run->export)
         return false;
-    if (Writing_uses_stdout(settings))
+    bool logs_on_screen = settings->log && is_terminal(settings->log);
+    if (Writing_uses_stdout(settings) || logs_on_screen)
         Console_share_terminal();
-    bool records_on_screen = Writing_uses_stdout(settings) && isatty(STDOUT_FILENO);
-    if (!settings->no_tui && !records_on_screen && Dashboard_is_possible()) {
+    bool screen_is_taken =
+        logs_on_screen || (Writing_uses_stdout(settings) && isatty(STDOUT_FILENO));
+    if (!settings->no_tui && !screen_is_taken && Dashboard_is_possible()) {
         run->dashboard = Dashboard_new(settings, error);
         if (!run->dashboard)
             return false;
@@ -99,9 +114,11 @@ static bool connect_others(Run *run, StartKind kind, GError **error) {
     StorePlace place = Stored_place(run->settings);
     Remote *crawl = Engine_remote(run->engine);
     if (!StorePlace_is_shared(&place) && !g_str_equal(place.path, ":memory:")) {
-        run->control = ControlServer_start(&place, crawl, error);
+        g_autoptr(GError) fault = NULL;
+        run->control = ControlServer_start(&place, crawl, &fault);
         if (!run->control)
-            return false;
+            Log_write(LOG_WARNING, NULL, "ctl and open cannot reach this crawl: %s",
+                      fault->message);
     }
     if (run->metrics)
         Metrics_serve(run->metrics, crawl);

@@ -29,11 +29,20 @@ static bool on_progress(uint64_t done, uint64_t total, void *context) {
     return !progress->interruptible || !Signals_first();
 }
 
+static bool was_signalled(void *unused) {
+    (void)unused;
+    return Signals_first() != 0;
+}
+
 bool Writing_finish(Export *export, const Settings *settings, bool extract, bool interruptible,
                     GError **error) {
     Progress progress = {extract ? "extracted" : "wrote", interruptible};
-    ExportJob job = {settings, extract, .progress = on_progress, .warn = Console_warn,
-                     .context = &progress};
+    ExportJob job = {settings,
+                     extract,
+                     .progress = on_progress,
+                     .warn = Console_warn,
+                     .context = &progress,
+                     .hurried = was_signalled};
     StorePlace place = Stored_place(settings);
     bool written = Export_finish(export, &place, &job, error);
     Console_end_progress();
