@@ -15,13 +15,4 @@ shows every request live in the terminal. A crawl lives in one SQLite file,
 and can be resumed, refreshed and exported.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, ncurses-base")
-# These are loaded only when they are used, so dpkg-shlibdeps does not see them.
-set(loaded)
-if(TARGET PkgConfig::PQ)
-  list(APPEND loaded libpq5)
-endif()
-if(TARGET PkgConfig::MONGOC)
-  list(APPEND loaded "libmongoc-1.0-0 | libmongoc-1.0-0t64")
-endif()
-list(JOIN loaded ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import textwrap
 import time
 import zlib
 from contextlib import ExitStack
@@ -119,6 +120,10 @@ class Bench(ExitStack):
             raise Unsound(f"{' '.join(map(str, command))} exited {process.returncode}: "
                           f"{err.decode(errors='replace')[-600:]}")
         return out.decode()
+
+    def relay(self, program, *arguments):
+        """Passes on the figures of a program that measures itself."""
+        print(textwrap.indent(self.run(self.program(program), *arguments).rstrip(), "  "))
 
     def status(self, crawl):
         """What `ctl status` says, or nothing while the crawl is not ready to."""

@@ -3,7 +3,6 @@
 import csv
 import json
 import sqlite3
-import textwrap
 from contextlib import closing
 
 import tools
@@ -115,8 +114,7 @@ def export_mongodb(bench):
 
 def parser(bench):
     """The HTML parser on the manuals, on one core, beside libxml2's."""
-    said = bench.run(bench.program("parse_speed"), *tools.manuals(bench))
-    print(textwrap.indent(said.rstrip(), "  "))
+    bench.relay("parse_speed", *tools.manuals(bench))
 
 
 WORKLOADS = [re_extract, export_files, export_bodies, export_postgres, export_mongodb, parser]

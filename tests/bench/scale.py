@@ -87,4 +87,9 @@ def many_hosts(bench):
                      1e6 * median(run.cpu for run in runs) / pages, " us")
 
 
-WORKLOADS = [ten_million, pattern, many_hosts]
+def store(bench):
+    """The store alone, growing to ten million URLs by links on 1,000 hosts."""
+    bench.relay("store_scale", "links", "links.crawl", max(100_000, bench.scaled(10_000_000)), 1000)
+
+
+WORKLOADS = [ten_million, store, pattern, many_hosts]

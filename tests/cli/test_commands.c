@@ -75,7 +75,7 @@ TEST(a_crawl_file_is_never_overwritten) {
 TEST(resume_after_a_signal_equals_one_run) {
     static const int CASES[][2] = {{SIGINT, 130}, {SIGTERM, 143}, {SIGKILL, -SIGKILL}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        Tree tree = {15};
+        static Tree tree = {15};
         Site *site =
             SITE({"/3", .gated = true, .times = 1}, {"*", .handler = Tree_serve, .context = &tree});
         Process *crawl = START(Site_url(site, "/1"), "--db", "c.crawl", "-o", "out.json");

@@ -16,14 +16,15 @@ static void assert_stopped_resumably(Process *crawl, Site *site, const Tree *tre
 }
 
 TEST(a_full_disk_stops_the_crawl_resumably) {
-    Tree tree = {200, 20000};
+    static Tree tree = {200, 20000};
     Site *site = SITE({"*", .handler = Tree_serve, .context = &tree});
     Process *crawl = START_TREE(&(ProcessOptions){.most_file_size = 1 << 20}, site, "-o", "o.json");
     assert_stopped_resumably(assert_exits(crawl, 1), site, &tree);
 }
 
 TEST(an_output_that_does_not_fit_leaves_the_old_one) {
-    Site *site = SITE({"*", .handler = Tree_serve, .context = &(Tree){30, 20000}});
+    static Tree tree = {30, 20000};
+    Site *site = SITE({"*", .handler = Tree_serve, .context = &tree});
     assert_exits(START_TREE(NULL, site, "--no-tui"), 0);
     Lab_write("old.json", "[]");
     ProcessOptions small = {.most_file_size = 100000};
@@ -34,7 +35,7 @@ TEST(an_output_that_does_not_fit_leaves_the_old_one) {
 }
 
 TEST(a_closed_pipe_stops_the_crawl_resumably) {
-    Tree tree = {40};
+    static Tree tree = {40};
     Site *site = SITE({"/3", .gated = true, .handler = Tree_serve, .context = &tree},
                       {"*", .handler = Tree_serve, .context = &tree});
     Process *crawl = START_TREE(&(ProcessOptions){.pipes_output = true}, site, "--no-tui");
@@ -43,7 +44,7 @@ TEST(a_closed_pipe_stops_the_crawl_resumably) {
 }
 
 TEST(a_hang_up_stops_the_crawl_resumably) {
-    Tree tree = {40};
+    static Tree tree = {40};
     Site *site = SITE({"/3", .gated = true, .handler = Tree_serve, .context = &tree},
                       {"*", .handler = Tree_serve, .context = &tree});
     Process *crawl = START_TREE(NULL, site, "--no-tui");
@@ -52,7 +53,7 @@ TEST(a_hang_up_stops_the_crawl_resumably) {
 }
 
 TEST(a_stalled_reader_of_stdout_holds_up_nothing) {
-    Tree tree = {200, 10000};
+    static Tree tree = {200, 10000};
     Site *site = SITE({"*", .handler = Tree_serve, .context = &tree});
     Process *crawl = START_TREE(&(ProcessOptions){.pipes_output = true}, site, "-f", "p=p");
     wait_until(Site_count(site, "*") == tree.count);
@@ -87,7 +88,7 @@ TEST(too_few_descriptors_mean_fewer_slots) {
 }
 
 TEST(a_second_crawler_is_refused_under_any_name) {
-    Tree tree = {5};
+    static Tree tree = {5};
     Site *site = SITE({"*", .gated = true, .handler = Tree_serve, .context = &tree});
     Process *first = START_TREE(NULL, site, "-o", "out.json");
     wait_until(Site_count(site, "/1"));

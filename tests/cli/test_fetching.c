@@ -69,7 +69,8 @@ TEST(each_scope_reaches_further) {
 }
 
 TEST(depth_and_filters_bound_a_crawl) {
-    Site *site = SITE({"*", .handler = Tree_serve, .context = &(Tree){99}});
+    static Tree tree = {99};
+    Site *site = SITE({"*", .handler = Tree_serve, .context = &tree});
     const char *top = Site_url(site, "/1");
     assert_string_equal(Records_sorted_paths(CRAWL(top, "-d", "0")), "/1");
     assert_string_equal(Records_sorted_paths(CRAWL(top, "-d", "2")), "/1 /2 /3 /4 /5 /6 /7");
@@ -80,7 +81,7 @@ TEST(depth_and_filters_bound_a_crawl) {
 }
 
 TEST(max_pages_is_exact_and_can_be_raised) {
-    Tree tree = {60};
+    static Tree tree = {60};
     Site *site = SITE({"*", .handler = Tree_serve, .context = &tree});
     cJSON *records = CRAWL(Site_url(site, "/1"), "--max-pages", "25", "--db", "c.crawl");
     assert_int_equal(cJSON_GetArraySize(records), 25);

@@ -1,6 +1,8 @@
 // kill -9 at any moment loses nothing and repeats nothing.
 #include "sites.h"
 
+#include <stdio.h>
+
 enum { KILLS = 50, EARLY_KILLS = 12 };
 
 static void pause_at_random(GRand *random, Micros most) {
@@ -8,7 +10,7 @@ static void pause_at_random(GRand *random, Micros most) {
 }
 
 TEST(fifty_kills_end_with_every_page_recorded_once) {
-    Tree tree = {1500, 500};
+    static Tree tree = {1500, 500};
     // The gate keeps the crawl from ending before the last kill.
     Site *site = SITE({"/1500", .gated = true, .handler = Tree_serve, .context = &tree},
                       {"*", .delay = 5 * MILLISECOND, .handler = Tree_serve, .context = &tree});
@@ -43,8 +45,13 @@ TEST(a_crawl_killed_at_its_birth_can_be_resumed_or_begun_again) {
         pause_at_random(random, (kill + 1) * MILLISECOND);
         assert_exits(Process_signal(crawl, SIGKILL), -SIGKILL);
         Site_open_gate(site);
-        if (Process_wait(START("resume", name)) != 0)
+        Process *resumed = START("resume", name);
+        if (Process_wait(resumed) != 0) {
+            assert_exits(resumed, 2);
+            if (strstr(resumed->err, "remove it and start again"))
+                assert_int_equal(remove(name), 0);
             RUN(0, urls, "--db", name);
+        }
         assert_string_equal(Records_paths(CRAWL("resume", name)), "/1 /2 /3");
     }
 }

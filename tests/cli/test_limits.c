@@ -20,29 +20,29 @@ static void send_endlessly(SiteCall *call) {
 }
 
 // A gigabyte of zeros, as gzip members of a megabyte each.
-static GString *make_bomb(void) {
+static GByteArray *make_bomb(void) {
     g_autofree unsigned char *zeros = g_malloc0(MEGABYTE);
     unsigned char member[4096];
     z_stream stream = {
         .next_in = zeros, .avail_in = MEGABYTE, .next_out = member, .avail_out = sizeof member};
     assert_int_equal(deflateInit2(&stream, 9, Z_DEFLATED, 16 + MAX_WBITS, 8, 0), Z_OK);
     assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
-    GString *bomb = g_string_new(NULL);
+    GByteArray *bomb = Lab_keep(g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
     for (int i = 0; i < 1024; i++)
-        g_string_append_len(bomb, (char *)member, (gssize)stream.total_out);
+        g_byte_array_append(bomb, member, (guint)stream.total_out);
     deflateEnd(&stream);
     return bomb;
 }
 
 TEST(an_endless_response_fails_alone) {
-    g_autoptr(GString) bomb = make_bomb();
-    const char *body[] = {"HTTP/1.1 200 X\r\nContent-Type: text/html\r\n\r\n", "<p>more"};
-    const char *headers[] = {"HTTP/1.1 200 X\r\n", "X-More: more\r\n"};
-    Site *site =
-        SITE({"/body", .handler = send_endlessly, .context = body},
-             {"/headers", .handler = send_endlessly, .context = headers},
-             {"/bomb", bomb->str, .length = bomb->len, .headers = "Content-Encoding: gzip\r\n"},
-             {"/loop", .status = 302, .headers = "Location: /loop\r\n"}, {"*", "<p>x"});
+    const GByteArray *bomb = make_bomb();
+    static const char *body[] = {"HTTP/1.1 200 X\r\nContent-Type: text/html\r\n\r\n", "<p>more"};
+    static const char *headers[] = {"HTTP/1.1 200 X\r\n", "X-More: more\r\n"};
+    Site *site = SITE({"/body", .handler = send_endlessly, .context = body},
+                      {"/headers", .handler = send_endlessly, .context = headers},
+                      {"/bomb", (const char *)bomb->data, .length = bomb->len,
+                       .headers = "Content-Encoding: gzip\r\n"},
+                      {"/loop", .status = 302, .headers = "Location: /loop\r\n"}, {"*", "<p>x"});
     cJSON *records = Records_parse_lines(
         RUN_CAPPED(0, Site_url(site, "/{body,headers,bomb,loop,fine}"), "--retries", "0")->out);
     assert_json(Records_find(records, "/body"), "reason", "'too_large'");

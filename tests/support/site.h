@@ -44,7 +44,8 @@ typedef struct {
 
 // Each site of a test is its own host: 127.0.0.1, then 127.0.0.2, and so on.
 #define SITE(...) Site_start(NULL, (const SiteRoute[]){__VA_ARGS__, {0}})
-// `routes` end with one that has no target. They are copied, but not their strings.
+// `routes` end with one that has no target. They are copied, but not their strings and
+// contexts, which must outlive the test's function: static, or kept by the lab.
 // `address` is any 127.x.y.z, or NULL for the next.
 Site *Site_start(const char *address, const SiteRoute *routes);
 // Drops every connection and refuses new ones, keeping the port and the log for Site_restart.

@@ -6,9 +6,9 @@
 
 const char TOPIC_INTRODUCTION[] =
     "crawltop fetches URLs concurrently, extracts what you ask for and shows every request live, "
-    "while you change limits, pause and retry. The whole crawl lives in one SQLite file, so nothing "
-    "is lost when the process dies, and a wrong selector is mended without downloading anything "
-    "again. It runs no JavaScript.";
+    "while you change limits, pause and retry. The whole crawl lives in one SQLite file, so "
+    "nothing is lost when the process dies, and a wrong selector is mended without downloading "
+    "anything again. It runs no JavaScript.";
 
 const Topic TOPICS[] = {
     {"Values",
@@ -30,10 +30,10 @@ const Topic TOPICS[] = {
          "\t[crawltop]\n\turl = https://shop.example\n\tfollow = a.next\n\tdetail = .product a\n"
          "\t# Values need no quotes or escapes.\n\texclude = \\.(pdf|zip)$\n\tfield = name=h1\n"
          "\tfield = price:number=#price\n\titems = yes\n\toutput = products.csv",
-         "A comment is a whole line that starts with `#` or `;`. Single quotes keep ` # ` in a value, and its outer "
-         "spaces. Double quotes also take `\\n`, `\\r`, `\\t`, `\\xNN`, `\\\"` and `\\\\`. Paths are "
-         "relative to the working directory. The file is UTF-8, or UTF-16 with a byte order mark, "
-         "and at most 16M.")},
+         "A comment is a whole line that starts with `#` or `;`. Single quotes keep ` # ` in a "
+         "value, and its outer spaces. Double quotes also take `\\n`, `\\r`, `\\t`, `\\xNN`, "
+         "`\\\"` and `\\\\`. Paths are relative to the working directory. The file is UTF-8, or "
+         "UTF-16 with a byte order mark, and at most 16M.")},
     {"Secrets",
      PARAGRAPHS(
          "These are never stored, logged or shown: `--user`; `--cookie` as text; the value of any "
