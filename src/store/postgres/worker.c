@@ -76,9 +76,12 @@ Rows *Worker_call_roll(Worker *worker) {
                     "SELECT id, busy_hosts, expires < clock_timestamp() FROM workers", NO_PARAMS);
 }
 
-static void lose(Worker *worker, Host *host) {
-    Claims_set_lease(worker->ledger, host, HOST_NOT_OURS);
-    worker->lost_hosts = true;
+static void lose_all(Worker *worker) {
+    const GPtrArray *hosts = worker->ledger->hosts.by_id;
+    for (guint i = 0; i < hosts->len; i++)
+        if (((Host *)hosts->pdata[i])->lease != HOST_NOT_OURS)
+            Claims_set_lease(worker->ledger, hosts->pdata[i], HOST_NOT_OURS);
+    worker->lost_hosts = worker->renewed_at > 0;
 }
 
 GArray *Worker_check_in(Worker *worker, Rows *roll) {
@@ -100,10 +103,8 @@ GArray *Worker_check_in(Worker *worker, Rows *roll) {
             g_array_append_val(peers, busy_hosts);
     }
     Rows_free(roll);
-    const GPtrArray *hosts = worker->ledger->hosts.by_id;
-    for (guint i = 0; !enrolled && !worker->ledger->db->fault && i < hosts->len; i++)
-        if (((Host *)hosts->pdata[i])->lease != HOST_NOT_OURS)
-            lose(worker, hosts->pdata[i]);
+    if (!enrolled && !worker->ledger->db->fault)
+        lose_all(worker);
     return peers;
 }
 
@@ -194,7 +195,7 @@ void Worker_reload_leases(Worker *worker) {
         if (ours && host->lease == HOST_NOT_OURS) // its yield is to be made again
             Claims_set_lease(ledger, host, HOST_WANTED);
         else if (!ours && host->lease != HOST_NOT_OURS)
-            lose(worker, host);
+            Claims_set_lease(ledger, host, HOST_NOT_OURS);
     }
 }
 
