@@ -6,12 +6,20 @@
 #define MESSAGE_LASTS (4 * SECOND)
 #define FAULT_LASTS (20 * SECOND)
 
+static char *words_for(const StorePlace *place, const char *name) {
+    bool is_plain = g_regex_match_simple("^[\\w./:@-]+$", name, 0, 0);
+    g_autofree char *word = is_plain ? g_strdup(name) : g_shell_quote(name);
+    bool has_schema = StorePlace_is_shared(place) && place->name;
+    return g_strconcat(word, has_schema ? " --name " : NULL, place->name, NULL);
+}
+
 Board *Board_new(const DashboardTarget *target, const Theme *theme, bool ascii, int wake) {
     static const ViewKind *const TABS[TAB_COUNT] = {&LIVE_VIEW, &HOSTS_VIEW, &ERRORS_VIEW,
                                                     &RESULTS_VIEW, &LOG_VIEW};
     Board *board = g_new0(Board, 1);
     board->target = *target;
     board->place_name = StorePlace_show(&target->place);
+    board->place_words = words_for(&target->place, board->place_name);
     board->theme = *theme;
     board->ascii = ascii;
     Palette_use(theme, ascii);
@@ -34,6 +42,7 @@ void Board_free(Board *board) {
     Referrers_clear(&board->referrers);
     Watch_clear(&board->watch);
     g_free(board->place_name);
+    g_free(board->place_words);
     g_free(board->message);
     g_free(board);
 }

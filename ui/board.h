@@ -13,7 +13,8 @@ typedef enum { TAB_LIVE, TAB_HOSTS, TAB_ERRORS, TAB_RESULTS, TAB_LOG, TAB_COUNT 
 
 struct Board {
     DashboardTarget target;
-    char *place_name; // without a password
+    char *place_name;  // without a password
+    char *place_words; // the same, as a command line gives it
     Theme theme;
     bool ascii;
 

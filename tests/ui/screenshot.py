@@ -119,7 +119,7 @@ def main():
     parser.add_argument("picture")
     parser.add_argument("command", nargs="+")
     parser.add_argument("--size", default="130x36")
-    parser.add_argument("--wait", type=float, default=45, help="seconds before the first key")
+    parser.add_argument("--wait", type=float, default=60, help="seconds before the first key")
     parser.add_argument("--keys", action="append", default=[], help=r"to type; \r is Enter")
     options = parser.parse_args()
     columns, rows = map(int, options.size.split("x"))

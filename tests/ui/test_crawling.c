@@ -123,19 +123,32 @@ TEST(a_kept_field_reaches_stored_pages_and_the_job_file) {
     assert_int_equal(Records_count(Records_read("again.json"), "data.sku", "'DL-204'"), 3);
 }
 
+TEST(items_get_a_row_each_and_numbers_keep_their_digits) {
+    Site *site = SITE(
+        {"/", "{\"items\": [{\"id\": 9007199254740993, \"tags\": [\"a\", \"b\"]}, {\"id\": 2}]}",
+         .type = "application/json"});
+    Screen *screen = SCREEN(STANDARD, Site_url(site, "/"), "--each", "$.items[*]", "-f", "id=$.id",
+                            "-f", "tags[]=$.tags[*]");
+    assert_shows(screen, "FINISHED");
+    Screen_type(screen, "4");
+    assert_shows(screen, "id 100% tags 50%", "^▌/ 9007199254740993 a, b", "^ / 2 MISSING");
+    Screen_type(screen, ENTER);
+    assert_shows(screen, "Item 2 ─+\n id 2 ");
+}
+
 TEST(open_steers_leaves_and_browses) {
     Site *site = SITE({"/1", PRODUCT}, {"*", "<p>x", .gated = true});
-    Process *crawl = START(Site_url(site, "/[1-9]"), "-c", "2", "--db", "c.crawl");
+    Process *crawl = START(Site_url(site, "/[1-9]"), "-c", "2", "--db", "my c.crawl");
     wait_until(Site_count(site, "*") == 3);
-    Screen *visitor = SCREEN(STANDARD, "open", "c.crawl");
+    Screen *visitor = SCREEN(STANDARD, "open", "my c.crawl");
     assert_shows(visitor, "Slots 2/2", "q leave");
     Screen_type(visitor, "+q");
     assert_int_equal(Screen_wait_for_end(visitor), 0);
     wait_until(Site_active(site) == 3);
     assert_exits(Process_signal(crawl, SIGINT), 130);
 
-    Screen *browser = SCREEN(STANDARD, "open", "c.crawl");
-    assert_shows(browser, "STOPPED", "1 ok 0 failed 8 queued", "crawltop resume c.crawl");
+    Screen *browser = SCREEN(STANDARD, "open", "my c.crawl");
+    assert_shows(browser, "STOPPED", "1 ok 0 failed 8 queued", "crawltop resume 'my c.crawl'");
     assert_hides(browser, "p pause");
     Screen_type(browser, "4");
     assert_shows(browser, "^▌/1 Lamp");
@@ -150,6 +163,7 @@ TEST(a_servers_text_stays_text) {
         {"/2", Lab_text("<title>a%s</title>",
                         "中文中文中文中文中文中文中文中文中文中文中文中文中文中文中文中文")});
     Screen *screen = SCREEN(STANDARD, Site_url(site, "/[1-2]"));
+    assert_shows(screen, "FINISHED");
     Screen_type(screen, "4");
     assert_shows(screen, "/1 中文�\\]0;changed��\\[2J�!� e\xcc\x81 �31m .*s $",
                  "/2 a(中|文)+… +\\d+B +\\S+s $");

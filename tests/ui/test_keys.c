@@ -166,6 +166,21 @@ TEST(a_silent_crawl_does_not_stall_the_keys) {
     assert_hides(screen, "does not answer");
 }
 
+// Without the keys that quit, suspend or write files, or run those from the help page.
+TEST(random_keys_do_no_harm) {
+    static const char *const KEYS[] = {
+        "1",   "2",       "3",    "4",    "5",    "j",    "k",        "g",        "G",       "s",
+        "S",   "/",       "x",    "y",    "n",    "c",    "r",        "f",        "z",       "o",
+        "t",   "p",       " ",    "[",    "<",    "中",   "\t",       ENTER,      ENTER,     DOWN,
+        RIGHT, PAGE_DOWN, "\x0e", "\x14", "\x15", "\x7f", "\x1b\x0c", "\x1b\x0c", "\x1b\x0c"};
+    Screen *screen = STAGE(WIDE, "workers");
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int i = 0; i < 600; i++)
+        Screen_type(screen, KEYS[g_rand_int_range(random, 0, G_N_ELEMENTS(KEYS))]);
+    assert_contains(commands_sent(screen), "pause");
+    assert_true(Screen_is_restored(screen));
+}
+
 TEST(no_key_is_bound_twice_in_a_scope) {
     for (int i = 0; i < BINDING_COUNT; i++) {
         g_auto(GStrv) names = g_strsplit(BINDINGS[i].keys, " ", -1);

@@ -142,7 +142,7 @@ TEST(smaller_layouts) {
 }
 
 TEST(every_view_fits_every_size) {
-    static const char *const VIEWS[] = {"1", "2", "3\t", "4", "5", "1" ENTER, "1o", "1?", "4nh1"};
+    static const char *const VIEWS[] = {"1", "2", "3\t", "4", "5", "1\r", "1o", "1?", "4nh1"};
     Screen *screen = STAGE(STANDARD, "workers");
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (size_t i = 0; i < G_N_ELEMENTS(VIEWS); i++) {

@@ -149,7 +149,7 @@ static void show(const Cell *cell, Line *line) {
 static Rank rank(const Cell *cell) {
     const Cause *cause = cell->row;
     const double numbers[] = {[URLS] = (double)(cause->final + cause->retrying),
-                              [CAUSE] = cause->alike.reason * 1000.0 + cause->alike.status,
+                              [CAUSE] = (int)cause->alike.reason * 1000 + cause->alike.status,
                               [RETRY] = (double)cause->retrying,
                               [FINAL] = (double)cause->final,
                               [LAST] = (double)cause->ago};

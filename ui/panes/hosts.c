@@ -26,7 +26,7 @@ static const Column COLUMNS[] = {
 
 static double figure(const HostView *host, int column) {
     const double figures[] = {
-        [STATE] = host->hold == HOLD_EMPTY ? -1.0 : host->hold,
+        [STATE] = host->hold == HOLD_EMPTY ? -1 : (int)host->hold,
         [BUSY] = host->active,
         [QUEUE] = (double)host->queued,
         [OK] = (double)host->outcomes[OUTCOME_OK],

@@ -19,7 +19,7 @@ typedef struct {
 } Detail;
 
 static void keep_request(Detail *detail, const RequestView *request, Stage stage) {
-    g_autoptr(GStringChunk) earlier = detail->strings;
+    GStringChunk *earlier = detail->strings;
     RequestView copy = *request;
     if (!request->request_headers) { // they come only when asked for, and not for long
         copy.request_headers = detail->request.request_headers;
@@ -34,6 +34,7 @@ static void keep_request(Detail *detail, const RequestView *request, Stage stage
         *texts[i] = *texts[i] ? g_string_chunk_insert(detail->strings, *texts[i]) : NULL;
     detail->request = copy;
     detail->stage = stage;
+    g_clear_pointer(&earlier, g_string_chunk_free);
 }
 
 static bool find_request(Detail *detail, const Snapshot *crawl, uint64_t number) {

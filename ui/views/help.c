@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { COLUMN_WIDTH = 39, KEYS_WIDTH = 9 };
+enum { COLUMN_WIDTH = 40, KEYS_WIDTH = 10 };
 
 typedef struct {
     View view;
@@ -45,7 +45,7 @@ static bool starts_section(const Help *help, guint i) {
 
 // A section's title takes the row above its first binding, and does not end a column.
 static Place *flow(const Help *help, int height) {
-    Place *places = g_new(Place, help->found->len), next = {0, 0};
+    Place *places = g_new0(Place, help->found->len), next = {0, 0};
     for (guint i = 0; i < help->found->len; i++, next.row++) {
         bool titled = starts_section(help, i);
         next.row += titled ? 1 + (next.row > 0) : 0;
@@ -70,7 +70,7 @@ static void draw(View *view, Rect area) {
     Help *help = (Help *)view;
     Rect rule = Rect_take_top(&area, 1);
     int columns = MAX(area.width / COLUMN_WIDTH, 1), width = area.width / columns;
-    g_autofree Place *places = flow(help, area.height);
+    Place *places = flow(help, area.height);
     int screen = places ? places[help->selected].column / columns : 0;
     help->page = 0;
     for (guint i = 0; i < help->found->len && area.height > 1; i++) {
@@ -95,6 +95,7 @@ static void draw(View *view, Rect area) {
     Canvas_frame(rule, &title, &note);
     if (!places)
         Canvas_text(area, ROLE_DIM, "No key matches.");
+    g_free(places);
 }
 
 static void move(View *view, Motion motion) {

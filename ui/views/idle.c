@@ -44,7 +44,7 @@ static void explain_end(Line *line, const Board *board) {
     uint64_t failed = crawl->totals.outcomes[OUTCOME_FAILED];
     if (crawl->state == CRAWL_STOPPED) {
         Line_add(line, ROLE_TEXT, "Not running. To go on: ");
-        Line_printf(line, ROLE_STRONG, "crawltop resume %s", board->place_name);
+        Line_printf(line, ROLE_STRONG, "crawltop resume %s", board->place_words);
         return;
     }
     Line_add(line, ROLE_GOOD,
@@ -135,7 +135,7 @@ static void draw_share(Rect *area, Role role, const char *name, uint64_t part, u
     Line line = {0};
     Line_printf(&line, role, "%-12s", name);
     Chart_meter(&line, role, (double)part / (double)MAX(whole, 1), 10);
-    Line_printf(&line, part ? ROLE_STRONG : ROLE_DIM, " %7s ", Format_count(part).text);
+    Line_printf(&line, part ? ROLE_STRONG : ROLE_DIM, " %6s  ", Format_count(part).text);
     Line_add(&line, ROLE_DIM, remark);
     Canvas_row(Rect_take_top(area, 1), &line, NULL, ROLE_TEXT);
 }

@@ -108,7 +108,7 @@ static void keep(Board *board, const char *field) {
     if (board->watch.latest->state == CRAWL_STOPPED) {
         g_autofree char *quoted = g_shell_quote(field);
         Board_say(board, ROLE_WARNING, "Not running; use crawltop export %s -f %s",
-                  board->place_name, quoted);
+                  board->place_words, quoted);
         return;
     }
     Steer_send_then(board, &(Command){COMMAND_SET, {"field", field}}, close_if_open);

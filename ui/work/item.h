@@ -19,7 +19,7 @@ typedef struct {
     GStringChunk *strings;
 } Item;
 
-void Item_free(void *item);
+void Item_free(void *pointer);
 const FieldValue *Item_value(const Item *item, const char *name); // or NULL
 
 // A ListingReader. Long values are cut short, unless the query names one URL.

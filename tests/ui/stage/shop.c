@@ -237,7 +237,7 @@ static void release(Result *result) {
 static void describe_product(Result *result, BodyCodec *codec, int number) {
     g_autofree char *price = number % 5 ? g_strdup_printf("%d.5", number + 10) : g_strdup("null");
     g_autofree char *sku =
-        g_strdup_printf(number % 4 ? "<span itemprop=sku>L-%d</span>" : "", number);
+        number % 4 ? g_strdup_printf("<span itemprop=sku>L-%d</span>", number) : g_strdup("");
     g_autofree char *body = g_strdup_printf(
         "<div class=product><h1>Lamp %d</h1><p class=meta>%s<span class=stock>In stock</span></p><b class=price>%s</b></div>",
         number, sku, price);
