@@ -16,7 +16,9 @@
 // The turn is an advisory lock on this number and the oid of the crawl's `counters`.
 #define SQL_TURN_CLASS "1668445036"
 
-// A host with fewer queued URLs is done before another worker could start on it.
+// A host that will be done within this time, or has fewer URLs, is done before another worker
+// could start on it.
+#define MOVING_TIME (3 * SECOND)
 enum { WORTH_MOVING = 4 };
 
 void Worker_init(Worker *worker, Ledger *ledger) {
@@ -143,11 +145,19 @@ static void release_yielded(Worker *worker) {
     }
 }
 
+static void measure_pace(Worker *worker) {
+    const Ledger *ledger = worker->ledger;
+    double passed = (double)(g_get_monotonic_time() - worker->renewed_at) / MOVING_TIME;
+    worker->lately_stored = worker->lately_stored * MAX(1 - passed, 0) +
+                            (double)(ledger->counters.sequence - ledger->stored.sequence);
+}
+
 static void offer_hosts(Worker *worker, int64_t count) {
-    const GPtrArray *hosts = worker->ledger->hosts.by_id;
-    for (guint i = hosts->len; i > 0 && count > 0; i--) {
-        Host *host = hosts->pdata[i - 1];
-        if (host->lease == HOST_OURS && host->queued >= WORTH_MOVING) {
+    const HostTable *hosts = &worker->ledger->hosts;
+    double least_queued = MAX(WORTH_MOVING, worker->lately_stored / MAX(hosts->busy_ours, 1));
+    for (HostId id = hosts->by_id->len; id > 0 && count > 0; id--) {
+        Host *host = HostTable_get(hosts, id);
+        if (host->lease == HOST_OURS && host->queued >= least_queued) {
             Claims_set_lease(worker->ledger, host, HOST_WANTED);
             count--;
         }
@@ -156,6 +166,7 @@ static void offer_hosts(Worker *worker, int64_t count) {
 
 void Worker_balance(Worker *worker, const GArray *peers) {
     release_yielded(worker);
+    measure_pace(worker);
     const HostTable *hosts = &worker->ledger->hosts;
     int64_t busy = hosts->busy, ours = hosts->busy_ours, workers = (int64_t)peers->len + 1;
     int64_t least = busy / workers, most = (busy + workers - 1) / workers;

@@ -14,8 +14,9 @@ typedef struct {
     bool lost_hosts;   // and the engine has not heard: it must, before it is given any again
     Micros renewed_at; // monotonic, before the last committed renewal was sent
     Micros checked_in_at;
-    Micros evicts_from; // after a stall, the others get time to renew
-    Micros takes_from;  // after yielding, they get time to take
+    Micros evicts_from;   // after a stall, the others get time to renew
+    Micros takes_from;    // after yielding, they get time to take
+    double lately_stored; // records, in about the time that it takes to move a host
 } Worker;
 
 void Worker_init(Worker *worker, Ledger *ledger);
