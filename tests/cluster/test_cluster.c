@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { HOSTS = 30, WORKERS = 3, MOVED_EVERY = 10 };
+enum { HOSTS = 30, WORKERS = 3, LINKS_AHEAD = 12, MOVED_EVERY = 10 };
 #define DELAY (400 * MILLISECOND)
 
 // Each host is a chain of pages, each of which also links to the next host's page of that number.
@@ -53,7 +53,7 @@ static void serve_page(SiteCall *call) {
         atomic_compare_exchange_weak(&web->highest, &seen, page);
     int last = web->last;
     g_autoptr(GString) links = g_string_new("");
-    for (int ahead = page + 1; ahead <= page + 5 && (!last || ahead <= last); ahead++)
+    for (int ahead = page + 1; ahead <= page + LINKS_AHEAD && (!last || ahead <= last); ahead++)
         g_string_append_printf(links, "<a href=/p/%d></a>", ahead);
     if (page % MOVED_EVERY == 0)
         g_string_append_printf(links, "<a href=/moved/%d></a>", page);
@@ -117,7 +117,7 @@ static void assert_one_record_each(const Web *web, const cJSON *all) {
     for (int i = 0; i < HOSTS; i++)
         for (int page = 1; page <= web->last; page++)
             assert_json(Records_find(all, Lab_text("%s/p/%d", web->origins[i], page)), "depth",
-                        Lab_text("%d", (page + 3) / 5));
+                        Lab_text("%d", (page + LINKS_AHEAD - 2) / LINKS_AHEAD));
 }
 
 TEST(three_workers_survive_a_kill_a_freeze_and_a_restart) {
@@ -143,8 +143,8 @@ TEST(three_workers_survive_a_kill_a_freeze_and_a_restart) {
     await_progress();
     await_progress();
 
-    // No page that was served links further than five ahead, and more may be on their way.
-    web->last = web->highest + 7;
+    // Beyond every link that has been served, or may be on its way.
+    web->last = web->highest + LINKS_AHEAD + 2;
     Micros limited_until = g_get_monotonic_time();
     RUN(0, "ctl", url, "set", "delay", "0");
     assert_exits(frozen, 0);

@@ -23,7 +23,7 @@ static void fail_with(Db *db, ErrorCode code, const char *message) {
 static ErrorCode code_for(const char *state) {
     // Connections, rollbacks, shutdowns, time-outs, too many clients, and a standby after
     // fail-over.
-    static const char *const PASSING[] = {"08", "40", "57", "55P03", "25P03", "53300", "25006"};
+    static const char *const PASSING[] = {"08", "40", "57", "25P03", "53300", "25006"};
     for (size_t i = 0; i < G_N_ELEMENTS(PASSING); i++)
         if (g_str_has_prefix(state, PASSING[i]))
             return ERROR_AWAY;
@@ -34,6 +34,8 @@ void Session_fail(const PGconn *session, const PGresult *result, Db *db) {
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (!state)
         fail_with(db, ERROR_AWAY, PQerrorMessage(session));
+    else if (g_str_equal(state, "55P03"))
+        fail_with(db, ERROR_AWAY, "another worker or program is holding a lock");
     else if (g_str_equal(state, "53100"))
         fail_with(db, ERROR_FAILURE, "the server's disk is full");
     else

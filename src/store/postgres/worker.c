@@ -9,8 +9,9 @@
 #define USABLE_LEASE (7 * SECOND) // the rest is for requests in flight
 #define STALL (2 * SECOND)
 #define GRACE (3 * SECOND)
-// A host that changes hands rests this long, so that no second holds two workers' requests.
+// A host rests before its next worker starts on it. One that is yielded has sat out its limits.
 #define SQL_REST "interval '1 second'"
+#define SQL_SHORT_REST "interval '200 milliseconds'"
 #define TAKING_PAUSE (2 * SECOND)
 
 // The turn is an advisory lock on this number and the oid of the crawl's `counters`.
@@ -18,7 +19,7 @@
 
 // A host that will be done within this time, or has fewer URLs, is done before another worker
 // could start on it.
-#define MOVING_TIME (3 * SECOND)
+#define MOVING_TIME (2 * SECOND)
 enum { WORTH_MOVING = 4 };
 
 void Worker_init(Worker *worker, Ledger *ledger) {
@@ -138,7 +139,7 @@ static void release_yielded(Worker *worker) {
     g_autoptr(GPtrArray) hosts = HostTable_take(&worker->ledger->hosts, HOSTS_YIELDED);
     for (guint i = 0; i < hosts->len; i++) {
         Db_run(worker->ledger->db,
-               "UPDATE hosts SET worker = NULL, free_at = clock_timestamp() + " SQL_REST
+               "UPDATE hosts SET worker = NULL, free_at = clock_timestamp() + " SQL_SHORT_REST
                " WHERE id = ?1",
                PARAMS(NUMBER(((Host *)hosts->pdata[i])->id)));
         worker->takes_from = g_get_monotonic_time() + TAKING_PAUSE;
