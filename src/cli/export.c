@@ -21,7 +21,7 @@ int Command_export(const Arguments *arguments) {
     }
     bool extract = typed->fields->len > 0 || Settings_is_given(typed, "each");
     g_autoptr(Rules) compiled = extract ? Rules_new(settings, &error) : NULL;
-    if (error)
+    if (extract && !compiled)
         return Command_fail(error);
     if (!settings->save)
         Writing_default_to_stdout(settings, false);

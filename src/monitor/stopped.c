@@ -32,9 +32,17 @@ static bool add_settings(Snapshot *snapshot, StoreReader *reader, bool with_text
     return true;
 }
 
+static bool add_elapsed(Snapshot *snapshot, StoreReader *reader, GError **error) {
+    g_autoptr(GHashTable) facts = StoreReader_facts(reader, FACT_ELAPSED, error);
+    const char *elapsed = facts ? g_hash_table_lookup(facts, FACT_ELAPSED) : NULL;
+    snapshot->elapsed = elapsed ? g_ascii_strtoll(elapsed, NULL, 10) : 0;
+    return facts != NULL;
+}
+
 Snapshot *Stopped_snapshot(StoreReader *reader, const SnapshotQuery *query, GError **error) {
     g_autoptr(Snapshot) snapshot = Snapshot_new();
     if (!StoreReader_totals(reader, &snapshot->totals, error) ||
+        !add_elapsed(snapshot, reader, error) ||
         !add_settings(snapshot, reader, query->parts & WITH_SETTINGS, error))
         return NULL;
     if ((query->parts & WITH_HOSTS) &&

@@ -89,3 +89,5 @@ bool StoreReader_broadcast(StoreReader *reader, const char *command, GError **er
 
 // The key of the fact that holds the crawl's settings, as the text of a job file.
 #define FACT_SETTINGS "settings"
+// And of the one that says how many microseconds its last run took.
+#define FACT_ELAPSED "elapsed"

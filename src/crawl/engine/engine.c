@@ -187,8 +187,9 @@ EndKind Engine_end_kind(const Engine *engine) {
 
 EngineEnd Engine_wait(Engine *engine) {
     pthread_join(engine->thread, NULL);
-    if (!engine->failure)
-        Matches_save(engine->matches, engine->giver.store);
+    g_autofree char *elapsed = g_strdup_printf("%" PRId64, engine->finished_at - engine->began);
+    Store_put_fact(engine->giver.store, FACT_ELAPSED, elapsed);
+    Matches_save(engine->matches, engine->giver.store);
     if (engine->notice)
         g_ptr_array_add(engine->remarks, g_strdup(engine->notice));
     g_autoptr(PageReader) reader = Rules_new_reader(engine->rules, NULL);

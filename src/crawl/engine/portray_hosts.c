@@ -13,13 +13,21 @@ static Micros hold_left(const Host *host, Micros now) {
     return host->until ? MAX(host->until - now, 0) : -1;
 }
 
+static Hold shown_hold(const Scheduler *scheduler, const Host *host) {
+    if (host->watch.state == WATCH_HELD && !host->held)
+        return HOLD_OUTAGE;
+    // A host that has every slot waits for -c, not for a cap of its own.
+    bool has_all = host->tasks[TASK_ACTIVE] >= scheduler->limits.slots;
+    return host->hold == HOLD_PER_HOST && has_all ? HOLD_NONE : host->hold;
+}
+
 static HostView view_of(Engine *engine, const Host *host, Snapshot *snapshot, Micros now) {
     const Scheduler *scheduler = &engine->scheduler;
     g_autofree char *why = Portray_why(engine, host, now);
     g_autofree char *sentence = why ? g_strconcat(why, ".", NULL) : NULL;
     HostView view = {
         .name = Snapshot_keep(snapshot, host->name),
-        .hold = host->watch.state == WATCH_HELD && !host->held ? HOLD_OUTAGE : host->hold,
+        .hold = shown_hold(scheduler, host),
         .hold_left = hold_left(host, now),
         .why = Snapshot_keep(snapshot, sentence),
         .active = host->tasks[TASK_ACTIVE],
@@ -45,7 +53,7 @@ static char *describe_robots(const Engine *engine, const Host *host, Micros now)
         return g_strdup(gate->state == GATE_LOADING ? "loading" : "not fetched yet");
     if (!gate->robots)
         return g_strdup("none; everything is allowed");
-    return g_strdup_printf("fetched %s ago; %zu rules apply; %s URLs skipped",
+    return g_strdup_printf("fetched %s ago; rules that apply: %zu; URLs skipped: %s",
                            Format_span(now - gate->fetched_at).text,
                            Robots_rule_count(gate->robots), Format_count(host->stats.barred).text);
 }

@@ -66,12 +66,15 @@ static bool revise_all(Reviser *reviser, GError **error) {
 
 static void *run(void *data) {
     Reviser *reviser = data;
-    g_autoptr(PageReader) reader = reviser->reader = Rules_new_reader(reviser->rules, NULL);
-    g_autoptr(BodyCodec) codec = reviser->codec = BodyCodec_new();
-    g_autoptr(GString) body = reviser->body = g_string_new(NULL);
+    reviser->reader = Rules_new_reader(reviser->rules, NULL);
+    reviser->codec = BodyCodec_new();
+    reviser->body = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
     reviser->complete = revise_all(reviser, &error);
-    Matches_add(reviser->matches, reader);
+    Matches_add(reviser->matches, reviser->reader);
+    PageReader_free(reviser->reader);
+    BodyCodec_free(reviser->codec);
+    g_string_free(reviser->body, TRUE);
     if (error)
         Log_write(LOG_ERROR, NULL, "cannot apply the fields to stored pages: %s", error->message);
     if (reviser->revised > 0)
