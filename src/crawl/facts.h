@@ -7,7 +7,7 @@
 #define FACT_LIST "list:"       // + a list's path: its number, and "read" once it all is stored
 #define FACT_DROP "drop:"       // + an expression that also drops given URLs
 #define FACT_HOST "host:"       // + its name: the user's cap and rate
-#define FACT_PROOF "proof:"     // + a host's name: whether it is trusted, a URL and where it ended
+#define FACT_PROOF "proof:"     // + a host's name: a URL's traits, the URL and where it ended
 #define FACT_MOVED "moved:"     // + a given host whose redirect made another one given
 #define FACT_MATCHED "matched:" // + the label of a selector that has matched
 #define FACT_RECIPE "recipe"    // the fields that all stored data was taken with

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "crawl/source/pattern.h"
+#include "settings/secret.h"
 
 GRegex *Filter_compile(const char *expression, GError **error) {
     g_autoptr(GError) fault = NULL;
@@ -61,6 +62,14 @@ static const char *method_of(const Settings *settings) {
     return g_str_equal(settings->method, "GET") && !settings->data ? NULL : settings->method;
 }
 
+static void sort_params(Rules *rules) {
+    const GPtrArray *params = rules->settings->params;
+    for (guint i = 0; i < params->len; i++) {
+        bool is_secret = Secret_is_in(Option_find("param"), params->pdata[i]);
+        g_ptr_array_add(is_secret ? rules->secret_params : rules->plain_params, params->pdata[i]);
+    }
+}
+
 Rules *Rules_new(const Settings *settings, GError **error) {
     g_autoptr(Rules) rules = g_atomic_rc_box_new(Rules);
     uint32_t depth = depth_of(settings);
@@ -68,6 +77,8 @@ Rules *Rules_new(const Settings *settings, GError **error) {
         .settings = Settings_copy(settings),
         .include = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
         .exclude = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
+        .plain_params = g_ptr_array_new(),
+        .secret_params = g_ptr_array_new(),
         .depth = depth,
         .stored_depth = MIN(depth + settings->check_links, DEPTH_ENDLESS),
         .recipe = recipe_of(settings),
@@ -76,6 +87,7 @@ Rules *Rules_new(const Settings *settings, GError **error) {
         .has_credentials = Settings_has_credentials(settings),
     };
     rules->method = method_of(rules->settings);
+    sort_params(rules);
     if (!compile_all(settings->include, rules->include, error) ||
         !compile_all(settings->exclude, rules->exclude, error))
         return NULL;
@@ -92,6 +104,8 @@ static void clear(void *data) {
     Settings_free(rules->settings);
     g_ptr_array_unref(rules->include);
     g_ptr_array_unref(rules->exclude);
+    g_ptr_array_unref(rules->plain_params);
+    g_ptr_array_unref(rules->secret_params);
 }
 
 void Rules_unref(Rules *rules) {

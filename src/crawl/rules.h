@@ -9,6 +9,8 @@
 typedef struct {
     Settings *settings;
     GPtrArray *include, *exclude; // GRegex
+    GPtrArray *plain_params;      // part of each given URL
+    GPtrArray *secret_params;     // added only on the wire
     uint32_t depth;               // as the user means it
     uint32_t stored_depth;        // one more when the links of the last pages are checked
     uint64_t recipe;              // identifies the fields; 0 without any

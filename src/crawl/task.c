@@ -40,10 +40,10 @@ Task *Task_for_claim(Claim *claim, Host *host, Method method) {
     return task;
 }
 
-Task *Task_for_chore(TaskKind kind, const char *url, Host *host, bool trusted) {
+Task *Task_for_chore(TaskKind kind, const char *url, Host *host, unsigned traits) {
     size_t size = strlen(url) + 1;
     Claim *claim = g_malloc(sizeof *claim + size);
-    *claim = (Claim){.traits = trusted ? TRAIT_TRUSTED : 0, .url = memcpy(claim + 1, url, size)};
+    *claim = (Claim){.traits = traits, .url = memcpy(claim + 1, url, size)};
     Task *task = Task_for_claim(claim, host, METHOD_GET);
     task->kind = kind;
     return task;
@@ -54,12 +54,23 @@ void Task_free(Task *task) {
     Harvest_clear(&task->harvest);
     g_clear_pointer(&task->attempt, Attempt_unref);
     g_free(task->must_end_at);
+    if (task->sent_url)
+        g_string_free(task->sent_url, TRUE);
     g_free(task->claim);
     g_free(task);
 }
 
 const char *Task_url(const Task *task) {
     return task->hop ? task->hop : task->claim->url;
+}
+
+bool Claim_is_users(const Claim *claim) {
+    return (claim->traits & (TRAIT_GIVEN | TRAIT_LISTED)) == TRAIT_GIVEN;
+}
+
+unsigned Task_hop_traits(const Task *task) {
+    return (task->trusted ? TRAIT_TRUSTED : 0) |
+           (task->hops == 0 && Claim_is_users(task->claim) ? TRAIT_GIVEN : 0);
 }
 
 bool Task_is_chore(const Task *task) {

@@ -62,6 +62,7 @@ typedef struct Task {
     Host *host;   // of this hop
 
     char *hop;          // NULL until it is redirected
+    GString *sent_url;  // NULL unless secret parameters are added to it
     GString *redirects; // likewise; as in Record
     uint32_t hops;
     bool trusted;                // this hop may be at a private address
@@ -89,10 +90,14 @@ typedef struct Task {
 
 // Takes the claim.
 Task *Task_for_claim(Claim *claim, Host *host, Method method);
-Task *Task_for_chore(TaskKind kind, const char *url, Host *host, bool trusted);
+Task *Task_for_chore(TaskKind kind, const char *url, Host *host, unsigned traits);
 void Task_free(Task *task);
 
 const char *Task_url(const Task *task); // of this hop
+// Given by the user, and not by a sitemap.
+bool Claim_is_users(const Claim *claim);
+// TRAIT_TRUSTED and TRAIT_GIVEN, as far as they hold for this hop.
+unsigned Task_hop_traits(const Task *task);
 bool Task_is_chore(const Task *task);
 
 // Makes a blank attempt the latest.

@@ -41,7 +41,7 @@ static void enqueue(World *world, unsigned index) {
     Host *host = world->hosts[index % HOSTS].host;
     g_autofree char *url =
         g_strdup_printf("http://%s/%s%u", host->name, index % 17 == 5 ? "private/" : "", index);
-    Task *task = Task_for_chore(TASK_PAGE, url, host, true);
+    Task *task = Task_for_chore(TASK_PAGE, url, host, TRAIT_TRUSTED);
     task->claim->id = index + 1;
     world->queued[index]++;
     world->failed[index] = false;

@@ -192,6 +192,8 @@ EngineEnd Engine_wait(Engine *engine) {
     Matches_save(engine->matches, engine->giver.store);
     if (engine->notice)
         g_ptr_array_add(engine->remarks, g_strdup(engine->notice));
+    if (engine->rules->settings->each && !engine->rules->recipe)
+        g_ptr_array_add(engine->remarks, g_strdup("--each gives no data without a --field"));
     g_autoptr(PageReader) reader = Rules_new_reader(engine->rules, NULL);
     g_ptr_array_extend_and_steal(engine->remarks, Matches_misses(engine->matches, reader));
     Totals totals = engine->totals;

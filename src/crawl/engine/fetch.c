@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "crawl/schedule/gate.h"
+#include "page/url.h"
 
 // With no request left to end and free a descriptor, only time can.
 #define DESCRIPTOR_WAIT (SECOND / 10)
@@ -26,6 +27,17 @@ bool Fetch_sends_secrets(Engine *engine, const char *url) {
            Scope_may_have_secrets(engine->scope, url);
 }
 
+static const char *url_to_send(Task *task, const GPtrArray *secret_params) {
+    if (secret_params->len == 0 || !(Task_hop_traits(task) & TRAIT_GIVEN))
+        return task->attempt->url;
+    if (!task->sent_url)
+        task->sent_url = g_string_new(NULL);
+    g_string_assign(task->sent_url, task->attempt->url);
+    for (guint i = 0; i < secret_params->len; i++)
+        Url_add_param(task->sent_url, secret_params->pdata[i]);
+    return task->sent_url->str;
+}
+
 void Fetch_start(Engine *engine, Task *task) {
     const Rules *rules = engine->rules;
     engine->stats.counters.retries += !task->continues && task->attempts > 1;
@@ -34,7 +46,7 @@ void Fetch_start(Engine *engine, Task *task) {
     attempt->number = ++engine->attempts;
     attempt->submits = task->method != METHOD_GET;
     Request request = {
-        .url = attempt->url,
+        .url = url_to_send(task, rules->secret_params),
         .host = task->host->name,
         .method = attempt->submits ? rules->method : NULL,
         .body = attempt->submits ? rules->settings->data : NULL,

@@ -122,7 +122,7 @@ static void take_claim(Engine *engine, Claim *claim, Micros now) {
         return;
     }
     host->wanted -= MIN(host->wanted, 1);
-    bool by_user = (claim->traits & (TRAIT_GIVEN | TRAIT_LISTED)) == TRAIT_GIVEN;
+    bool by_user = Claim_is_users(claim);
     Task *task = Task_for_claim(claim, host, by_user ? method_of(engine->rules) : METHOD_GET);
     if (is_ruled_out(engine, claim))
         Fetch_withdraw(engine, task, WITHDRAW_DROP, now);

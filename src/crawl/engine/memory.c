@@ -9,8 +9,8 @@ static Host *host_named(Engine *engine, const char *name) {
 void Memory_save_proof(Host *host, void *data) {
     const Engine *engine = data;
     const Proof *proof = &host->proofs[0];
-    g_autofree char *value =
-        g_strjoin(" ", proof->trusted ? "trusted" : "public", proof->url, proof->final_url, NULL);
+    g_autofree char *traits = g_strdup_printf("%u", proof->traits);
+    g_autofree char *value = g_strjoin(" ", traits, proof->url, proof->final_url, NULL);
     Keeper_order(engine->keeper, Order_fact(FACT_PROOF, host->name, value));
 }
 
@@ -18,7 +18,7 @@ static void recall_proof(Engine *engine, Host *host, const char *value) {
     g_auto(GStrv) words = g_strsplit(value, " ", 3);
     if (g_strv_length(words) < 2 || !g_str_has_prefix(words[1], "http"))
         return;
-    Host_prove(host, words[1], words[2], g_str_equal(words[0], "trusted"));
+    Host_prove(host, words[1], words[2], (unsigned)g_ascii_strtoull(words[0], NULL, 10));
     Judge_remember(&engine->judge, host);
 }
 

@@ -126,7 +126,7 @@ void Redirect_take_answer(Engine *engine, const HopNews *news, Micros now);
 bool Redirect_is_hazard(const Engine *engine, Task *task);
 
 // intake.c: from the store to the scheduler
-void Intake_take_report(void *report, void *engine);
+void Intake_take_report(void *data, void *context);
 void Intake_take_news(Engine *engine, const StoreNews *news, Micros now);
 void Intake_on_drained(Host *host, void *engine);
 void Intake_ask_for_claims(Engine *engine);
@@ -134,12 +134,12 @@ void Intake_yield_hosts(Engine *engine, Micros now);
 
 // memory.c: the engine's own facts
 void Memory_recall(Engine *engine, const char *key, const char *value);
-void Memory_save_proof(Host *host, void *engine);
+void Memory_save_proof(Host *host, void *data);
 void Memory_save_host(Engine *engine, const Host *host);
 void Memory_note_move(Engine *engine, const Host *from);
 
 // settle.c: from a verdict to the store
-void Settle_task(Task *task, void *engine);
+void Settle_task(Task *task, void *data);
 void Settle_on_rewound(Task *task, void *engine);
 
 // revising.c

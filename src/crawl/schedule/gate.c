@@ -29,7 +29,7 @@ Task *Gate_load(Gate *gate, const Task *task) {
     g_autofree char *robots_url = g_strdup_printf("%.*s/robots.txt", (int)path_offset(url), url);
     gate->state = GATE_LOADING;
     gate->trusted = task->trusted;
-    return Task_for_chore(TASK_ROBOTS, robots_url, task->host, task->trusted);
+    return Task_for_chore(TASK_ROBOTS, robots_url, task->host, task->trusted ? TRAIT_TRUSTED : 0);
 }
 
 static bool allows_all(const Attempt *attempt) {

@@ -47,10 +47,10 @@ bool Host_is_proven(const Host *host) {
     return host->proofs[0].url != NULL;
 }
 
-void Host_prove(Host *host, const char *url, const char *final_url, bool trusted) {
+void Host_prove(Host *host, const char *url, const char *final_url, unsigned traits) {
     clear_proof(&host->proofs[1]);
     host->proofs[1] = host->proofs[0];
-    host->proofs[0] = (Proof){g_strdup(url), g_strdup(final_url), trusted};
+    host->proofs[0] = (Proof){g_strdup(url), g_strdup(final_url), traits};
 }
 
 uint64_t Host_queued(const Host *host) {

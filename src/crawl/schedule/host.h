@@ -38,7 +38,7 @@ struct Watch {
 // A URL that worked, and where it ended.
 typedef struct {
     char *url, *final_url;
-    bool trusted;
+    unsigned traits; // as Task_hop_traits
 } Proof;
 
 enum { HOST_HISTORY_SECONDS = 60 };
@@ -96,7 +96,7 @@ Micros Host_crawl_delay(const Host *host);
 
 bool Host_is_proven(const Host *host);
 // `final_url` is NULL if it is `url`.
-void Host_prove(Host *host, const char *url, const char *final_url, bool trusted);
+void Host_prove(Host *host, const char *url, const char *final_url, unsigned traits);
 
 // Pages and sitemaps that have yet to settle, here or in the store.
 uint64_t Host_queued(const Host *host);

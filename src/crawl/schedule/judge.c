@@ -59,10 +59,10 @@ void Judge_remember(Judge *judge, Host *host) {
     judge->recent[0] = host;
 }
 
-static void prove(Judge *judge, Host *host, const char *url, const char *final_url, bool trusted,
+static void prove(Judge *judge, Host *host, const char *url, const char *final_url, unsigned traits,
                   Micros now) {
     bool is_first = !Host_is_proven(host);
-    Host_prove(host, url, final_url, trusted);
+    Host_prove(host, url, final_url, traits);
     Judge_remember(judge, host);
     if (is_first || now - host->proof_saved_at > PROOF_SAVED_EVERY) {
         host->proof_saved_at = now;
@@ -82,7 +82,7 @@ static void take_good(Judge *judge, Task *task, Micros now) {
     if (!is_lure(&host->watch, Task_url(task))) {
         Watch_acquit(judge, task);
         Watch_vindicate(judge, &host->watch, response->started, now);
-        prove(judge, host, Task_url(task), NULL, task->trusted, now);
+        prove(judge, host, Task_url(task), NULL, Task_hop_traits(task), now);
         Watch_resume_streak(judge, &host->watch, response->ended, now);
     }
     Judge_finish(judge, task, now);
@@ -93,9 +93,11 @@ static void take_first_redirect(Judge *judge, Task *task, Micros now) {
     if (task->attempt->verdict.outcome == OUTCOME_OK) {
         if (!task->claim->redirects)
             prove(judge, task->home, task->claim->url, task->hop,
-                  task->claim->traits & TRAIT_TRUSTED, now);
+                  (task->claim->traits & TRAIT_TRUSTED) |
+                      (Claim_is_users(task->claim) ? TRAIT_GIVEN : 0),
+                  now);
         if (!Host_is_proven(task->host))
-            prove(judge, task->host, task->hop, NULL, task->trusted, now);
+            prove(judge, task->host, task->hop, NULL, Task_hop_traits(task), now);
     }
     Judge_finish(judge, task, now);
 }

@@ -53,7 +53,8 @@ void Pace_start(Pace *pace, double rate, Micros now) {
 
 // On the high side: too high costs one more refusal, and too low a long climb.
 static double measured_rate(const Pace *pace, Micros now) {
-    double lately = (double)pace->starts * SECOND / (double)MAX(now - pace->second_began, SECOND / 2);
+    double lately =
+        (double)pace->starts * SECOND / (double)MAX(now - pace->second_began, SECOND / 2);
     return MAX(MAX(lately, pace->starts_before), LEAST_MEASURED_RATE);
 }
 

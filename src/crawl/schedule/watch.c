@@ -95,7 +95,7 @@ static void send_probe(Judge *judge, Watch *watch, Micros due, Micros now) {
     g_autofree char *as_lure = Symptom_lure(proof->url);
     if (g_strcmp0(as_lure, watch->lure) == 0 && host->proofs[1].url)
         proof = &host->proofs[1];
-    watch->probe = Task_for_chore(TASK_PROBE, proof->url, host, proof->trusted);
+    watch->probe = Task_for_chore(TASK_PROBE, proof->url, host, proof->traits);
     watch->probe->tests = watch;
     watch->probe->must_end_at = g_strdup(proof->final_url ? proof->final_url : proof->url);
     watch->probe->due = due;

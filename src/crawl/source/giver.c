@@ -28,8 +28,8 @@ void Giver_give(Giver *giver, const char *clean_url, const char *login, bool typ
                 uint64_t position) {
     const Settings *settings = giver->rules->settings;
     g_string_assign(giver->url, clean_url);
-    for (guint i = 0; i < settings->params->len; i++)
-        Url_add_param(giver->url, settings->params->pdata[i]);
+    for (guint i = 0; i < giver->rules->plain_params->len; i++)
+        Url_add_param(giver->url, giver->rules->plain_params->pdata[i]);
     if (Filter_any_matches(giver->drops, giver->url->str))
         return;
     bool with_folder = typed || settings->scope == SCOPE_PATH;
