@@ -292,7 +292,7 @@ static bool parse(Parser parser, const Url *base) {
     if (fragment)
         parser.end = fragment;
 
-    g_autofree char *joined = NULL;
+    char *joined = NULL;
     if (G_UNLIKELY(classes_in(parser.at, parser.end) & DROPPED)) {
         char *to = joined = g_malloc((size_t)(parser.end - parser.at));
         for (const char *at = parser.at; at < parser.end; at++)
@@ -303,10 +303,12 @@ static bool parse(Parser parser, const Url *base) {
     }
 
     size_t length_before = parser.out->len;
-    if (read_url(&parser, base))
-        return true;
-    g_string_truncate(parser.out, length_before);
-    return false;
+    bool valid = read_url(&parser, base);
+    if (!valid)
+        g_string_truncate(parser.out, length_before);
+    if (G_UNLIKELY(joined))
+        g_free(joined);
+    return valid;
 }
 
 Url Url_split(const char *clean, size_t length) {

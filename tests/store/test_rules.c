@@ -216,8 +216,29 @@ TEST(a_hop_to_a_parked_url_keeps_the_page) {
     assert_int_equal(Rig_hop(rig, "/b", "/far"), HOP_GO);
     assert_int_equal(Rig_hop(rig, "/c", "/far"), HOP_DUPLICATE);
     Store_forget_hops(rig->store, Rig_claim(rig, "/b")->id);
-    Rig_sync(rig);
+    Rig_arrive(rig, "/c", "/far", NULL);
     assert_int_equal(Rig_claim(rig, "/far")->depth, 1);
+}
+
+TEST(a_recorded_duplicate_keeps_the_page_when_its_cover_ends) {
+    Rig *rig = Rig_start("/");
+    Rig_ok(rig, "/", "/b /c");
+    assert_int_equal(Rig_hop(rig, "/b", "/page"), HOP_GO);
+    assert_int_equal(Rig_hop(rig, "/c", "/page"), HOP_DUPLICATE);
+    Rig_arrive(rig, "/c", "/page", NULL);
+    Rig_ok(rig, "/b", "");
+    assert_string_equal(Rig_claimed(rig), "/page");
+}
+
+TEST(a_login_form_that_only_refunded_urls_led_to_is_not_queued) {
+    Rig *rig = Rig_start("/");
+    Rig_ok(rig, "/", "/b /c");
+    assert_int_equal(Rig_hop(rig, "/b", "/login"), HOP_GO);
+    assert_int_equal(Rig_hop(rig, "/c", "/login"), HOP_DUPLICATE);
+    Store_forget_hops(rig->store, Rig_claim(rig, "/b")->id);
+    Store_forget_hops(rig->store, Rig_claim(rig, "/c")->id);
+    Rig_sync(rig);
+    assert_string_equal(Rig_claimed(rig), "/b /c");
 }
 
 TEST(a_cover_ends_when_the_redirect_does) {

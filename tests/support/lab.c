@@ -73,8 +73,8 @@ const char *Lab_folder(void) {
 }
 
 const char *Lab_write_bytes(const char *path, const void *bytes, size_t length) {
-    assert_true(g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE,
-                                         0644, NULL));
+    assert_true(g_file_set_contents_full(path, bytes, (gssize)length,
+                                         G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
     return path;
 }
 

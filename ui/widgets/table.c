@@ -73,7 +73,7 @@ void Table_end(Table *table) {
         }
     }
     uint64_t followed = table->followed;
-    select_row(table, place);
+    select_row(table, table->at_end ? MAX(Table_count(table) - 1, 0) : place);
     if (table->awaited)
         Table_follow(table, followed);
 }
@@ -92,6 +92,7 @@ const void *Table_selected(const Table *table) {
 
 void Table_move(Table *table, Motion motion) {
     table->awaited = false;
+    table->at_end = motion == MOVE_LAST && table->kind->newest_first;
     select_row(table, Motion_apply(motion, table->selected, Table_count(table), table->page));
 }
 
@@ -106,7 +107,7 @@ static bool is_shown(const Table *table, const Column *column) {
 
 static void start_over(Table *table) {
     table->selected = table->top = 0;
-    table->following = table->is_sorted = false;
+    table->following = table->is_sorted = table->at_end = false;
 }
 
 void Table_reverse(Table *table) {

@@ -55,6 +55,7 @@ typedef struct {
     int width; // as last drawn
     uint64_t followed;
     bool following;
+    bool at_end;  // the selection stays on the last row as more are read
     bool awaited; // the row to follow has not been seen yet
 } Table;
 

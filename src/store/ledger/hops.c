@@ -35,6 +35,19 @@ void Hops_uncover(Ledger *ledger, UrlId id, const char *url) {
     remove_alias(ledger, id);
     Ledger_rehost(ledger, id, HostTable_for_url(&ledger->hosts, url));
     Ledger_admit(ledger, id);
+
+    // Those already recorded as its duplicates count on it. Others bequeath when they settle.
+    g_autoptr(GArray) duplicates = g_array_new(false, false, sizeof(UrlId));
+    Rows *rows =
+        Db_query(ledger->db, "SELECT id FROM aliases WHERE target = ?1", PARAMS(NUMBER(id)));
+    while (Rows_next(rows) && Ledger_check_id(ledger, rows->cells[0].number))
+        g_array_append_vals(duplicates, &(UrlId){(UrlId)rows->cells[0].number}, 1);
+    Rows_free(rows);
+    for (guint i = 0; i < duplicates->len; i++) {
+        UrlId duplicate = g_array_index(duplicates, UrlId, i);
+        if (Ledger_node(ledger, duplicate)->state == URL_SETTLED)
+            Paths_bequeath(ledger, duplicate, id);
+    }
 }
 
 static void uncover_from(Ledger *ledger, UrlId owner, UrlId id, const char *url) {

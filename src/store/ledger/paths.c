@@ -68,8 +68,16 @@ void Paths_offer(Ledger *ledger, UrlId id, Path path) {
 }
 
 void Paths_bequeath(Ledger *ledger, UrlId id, UrlId heir) {
+    // A covered URL stays unreached, so that it is not fetched if the redirects to it prove false.
+    const Node *covered = Ledger_node(ledger, heir);
+    if (covered->state == URL_COVERED && Ledger_check_id(ledger, covered->cover))
+        heir = covered->cover;
     const Node *node = Ledger_node(ledger, id);
-    Paths_offer(ledger, heir, (Path){node->depth, node->traits & WORK_TRAITS, id, true});
+    const Node *other = Ledger_node(ledger, heir);
+    bool same_host =
+        node->state != URL_COVERED && other->state != URL_COVERED && node->host == other->host;
+    unsigned traits = node->traits & (WORK_TRAITS | (same_host ? TRAIT_TRUSTED : 0));
+    Paths_offer(ledger, heir, (Path){node->depth, traits, id, true});
 }
 
 static void spread_from(Ledger *ledger, const UrlId *ids, size_t count) {
