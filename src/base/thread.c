@@ -17,6 +17,10 @@ pthread_t Thread_start(const char *name, void *(*run)(void *data), void *data) {
     return thread;
 }
 
+void Thread_give_way(void) {
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+}
+
 void Thread_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, Micros deadline) {
     struct timespec until = {(time_t)(deadline / SECOND), (long)(deadline % SECOND * 1000)};
     pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until);

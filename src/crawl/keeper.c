@@ -164,6 +164,7 @@ static void sync_store(Keeper *keeper, bool durable) {
 
 static void *keep(void *data) {
     Keeper *keeper = data;
+    Thread_give_way();
     bool fed = true;
     for (bool going_on = true; going_on && !keeper->failed;) {
         going_on = take_orders(keeper, fed ? 0 : keeper->committed_at + COMMIT_EVERY);

@@ -1,5 +1,6 @@
 #include "crawl/orders.h"
 
+#include "base/hash.h"
 #include "crawl/facts.h"
 #include "store/reader.h"
 
@@ -201,7 +202,8 @@ typedef struct {
 
 static void revise(const Order *order, Giver *giver) {
     g_autofree Revision *revision = order->data;
-    Store_revise(giver->store, revision->id, order->number, order->text, order->other_number);
+    Store_revise(giver->store, revision->id, order->number, order->text, order->other_number,
+                 order->text ? Hash_bytes(order->text, strlen(order->text)) : 0);
     Keeper_weigh(revision->keeper, -revision->weight);
 }
 

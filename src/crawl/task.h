@@ -71,6 +71,7 @@ typedef struct Task {
     bool continues;              // the next request is part of the same attempt
     bool counted;                // towards --max-pages
     bool http1_only;
+    bool refreshes;        // its page will be compared with an earlier or a later one
     Withdrawal withdrawal; // asked for while it was busy
     size_t expected;       // body bytes to have room for
 

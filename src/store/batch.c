@@ -57,7 +57,7 @@ static void apply(const Call *call, Ledger *ledger, StoreNews *news) {
         break;
     case CALL_REVISE:
         Results_revise(ledger, call->id, call->revise.sequence, call->revise.data,
-                       call->revise.recipe);
+                       call->revise.recipe, call->revise.digest);
         break;
     case CALL_PUT_FACT:
         put_fact(ledger, &call->fact);

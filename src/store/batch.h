@@ -36,7 +36,7 @@ typedef struct {
             void *token;
         } hop;
         struct {
-            uint64_t sequence, recipe;
+            uint64_t sequence, recipe, digest;
             const char *data;
         } revise;
         Fact fact;

@@ -79,8 +79,9 @@ void Store_drop(Store *store, const Claim *claim) {
     note(store, (Call){.kind = CALL_DROP, .id = claim->id});
 }
 
-void Store_revise(Store *store, UrlId id, uint64_t sequence, const char *data, uint64_t recipe) {
-    note(store, (Call){CALL_REVISE, id, .revise = {sequence, recipe, keep(store, data)}});
+void Store_revise(Store *store, UrlId id, uint64_t sequence, const char *data, uint64_t recipe,
+                  uint64_t digest) {
+    note(store, (Call){CALL_REVISE, id, .revise = {sequence, recipe, digest, keep(store, data)}});
 }
 
 void Store_retry(Store *store, const FailureFilter *filter) {

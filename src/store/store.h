@@ -139,8 +139,10 @@ void Store_forget_hops(Store *store, UrlId id);
 void Store_settle(Store *store, Result *result);
 // Ends a claim without a record: the URL leaves the queue for good.
 void Store_drop(Store *store, const Claim *claim);
-// Replaces the data of a record, unless it has been replaced since it was read with `sequence`.
-void Store_revise(Store *store, UrlId id, uint64_t sequence, const char *data, uint64_t recipe);
+// Replaces the data and digest of a record, unless it has been replaced since it was read with
+// `sequence`.
+void Store_revise(Store *store, UrlId id, uint64_t sequence, const char *data, uint64_t recipe,
+                  uint64_t digest);
 
 // Picks records. A member that is zero or NULL picks all.
 typedef struct {

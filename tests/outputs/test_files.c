@@ -119,6 +119,22 @@ TEST(changed_leaves_out_what_is_the_same) {
                         expected);
 }
 
+// Both pages keep their size and title, so only their text can tell them apart.
+TEST(without_fields_a_change_is_one_in_the_visible_text) {
+    const char *keeping[] = {"--no-bodies=no", "--no-bodies=yes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keeping); i++) {
+        Site *site =
+            SITE({"/nonce", "<p>a<script>1</script>", .times = 1},
+                 {"/nonce", "<p class=x>a<script>22</script>"}, {"/price", "<p>10", .times = 1},
+                 {"/price", "<p>11", .times = 2}, {"/price", "<p>12"});
+        const char *crawl = Lab_text("%zu.crawl", i);
+        RUN(0, Site_url(site, "/{nonce,price}"), "--db", crawl, keeping[i]);
+        for (int pass = 0; pass < 2; pass++)
+            assert_string_equal(changes(Records_parse_lines(RUN(0, "refresh", crawl)->out)),
+                                "/nonce=same /price=changed");
+    }
+}
+
 TEST(export_extracts_afresh_without_a_request) {
     Site *site =
         SITE({"/", "<ul><li>a<li>b</ul>"},

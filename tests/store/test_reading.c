@@ -84,8 +84,8 @@ TEST(cursors_find_what_is_stored_or_revised_later) {
     assert_int_equal(Rig_records(rig, revised, &revised_at)->len, 3);
 
     const Record *a = Rig_record(rig, "/a");
-    Store_revise(rig->store, a->id, a->sequence, "[1]", 5);
-    Store_revise(rig->store, a->id, a->sequence + 1, "stale", 6);
+    Store_revise(rig->store, a->id, a->sequence, "[1]", 5, 0);
+    Store_revise(rig->store, a->id, a->sequence + 1, "stale", 6, 0);
     Rig_ok(rig, "/late", "/b");
     assert_int_equal(Rig_records(rig, stored, &stored_at)->len, 1);
     assert_int_equal(Rig_records(rig, revised, &revised_at)->len, 3);

@@ -398,7 +398,7 @@ TEST(new_fields_are_no_change_and_new_work_needs_the_page) {
     answer(rig, "/", "/checked?", 1);
     answer(rig, "/checked", "", 1);
     const Record *root = Rig_record(rig, "/");
-    Store_revise(rig->store, root->id, root->sequence, "[1]", 2);
+    Store_revise(rig->store, root->id, root->sequence, "[1]", 2, 0);
     begin_refresh(rig);
     Rig_settle(rig, "/", "/checked", (Result){.record.data = "[1]", .digest = 2});
     assert_int_equal(Rig_record(rig, "/")->change, CHANGE_SAME);

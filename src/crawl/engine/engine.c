@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "crawl/facts.h"
+#include "crawl/read/backfill.h"
 #include "store/reader.h"
 
 #include <inttypes.h>
@@ -103,15 +104,29 @@ static void recall_fact(void *key, void *value, void *data) {
     Memory_recall(engine, key, value);
 }
 
+static void hear_while_loading(StoreNews *news, void *engine) {
+    Intake_take_news(engine, news, g_get_monotonic_time());
+    StoreNews_free(news);
+}
+
+static bool begin_refresh(Engine *engine, const EngineStart *start, GError **error) {
+    if (!engine->refreshed &&
+        !Backfill_digests(start->store, &start->place, hear_while_loading, engine, error))
+        return false;
+    engine->refreshed = true;
+    Store_put_fact(start->store, FACT_DIGESTED, "yes");
+    Store_begin_refresh(start->store);
+    return true;
+}
+
 // Brings a stored crawl into line with the settings that it goes on under.
 static void adopt(Engine *engine, const EngineStart *start) {
     const Rules *rules = engine->rules;
     g_hash_table_foreach(start->facts, recall_fact, engine);
     engine->vetoes.scope_changed = start->former->scope != rules->settings->scope;
     g_autoptr(Rules) former = Rules_new(start->former, NULL);
-    if (start->kind == START_REFRESH)
-        Store_begin_refresh(start->store);
-    else if (former && former->stored_depth == 0 && rules->stored_depth > 0)
+    if (start->kind == START_RESUME && former && former->stored_depth == 0 &&
+        rules->stored_depth > 0)
         Store_requeue_all(start->store);
     if (rules->settings->retry_failed)
         Store_retry(start->store, &(FailureFilter){0});
@@ -119,11 +134,6 @@ static void adopt(Engine *engine, const EngineStart *start) {
     const char *recipe = g_hash_table_lookup(start->facts, FACT_RECIPE);
     if (!recipe || g_ascii_strtoull(recipe, NULL, 10) != rules->recipe)
         Revising_schedule(engine);
-}
-
-static void hear_while_loading(StoreNews *news, void *engine) {
-    Intake_take_news(engine, news, g_get_monotonic_time());
-    StoreNews_free(news);
 }
 
 static ListsAre lists_in(const EngineStart *start) {
@@ -146,6 +156,8 @@ bool Engine_prepare(Engine *engine, const EngineStart *start, GError **error) {
     } else {
         adopt(engine, start);
     }
+    if (start->kind == START_REFRESH && !begin_refresh(engine, start, error))
+        return false;
     Feeder_begin(engine->feeder, &engine->giver);
 
     g_autoptr(GHashTable) no_facts = g_hash_table_new(g_str_hash, g_str_equal);

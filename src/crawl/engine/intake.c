@@ -124,6 +124,7 @@ static void take_claim(Engine *engine, Claim *claim, Micros now) {
     host->wanted -= MIN(host->wanted, 1);
     bool by_user = Claim_is_users(claim);
     Task *task = Task_for_claim(claim, host, by_user ? method_of(engine->rules) : METHOD_GET);
+    task->refreshes = engine->refreshed;
     if (is_ruled_out(engine, claim))
         Fetch_withdraw(engine, task, WITHDRAW_DROP, now);
     else if (g_hash_table_size(engine->vetoes.cancelled) > 0 &&

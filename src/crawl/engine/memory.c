@@ -50,6 +50,7 @@ void Memory_recall(Engine *engine, const char *key, const char *value) {
         recall_host(host_named(engine, limited), value);
     if (moved)
         g_hash_table_add(engine->moved, g_strdup(moved));
+    engine->refreshed |= g_str_equal(key, FACT_DIGESTED);
     Scope_learn(engine->scope, key, value);
     Matches_learn(engine->matches, key);
 }

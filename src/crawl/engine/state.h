@@ -43,7 +43,7 @@ struct Engine {
     Feeder *feeder;
     Giver giver;
     StorePlace place;
-    bool shared;
+    bool shared, refreshed;
 
     pthread_t thread;
     uv_loop_t loop;

@@ -103,10 +103,12 @@ static unsigned flags_for(const Task *task, const Rules *rules) {
         return flags;
     unsigned traits = task->claim->traits;
     if (!(traits & (TRAIT_FOLLOW | TRAIT_EXTRACT)))
-        return 0;
+        flags = 0;
     if (traits & TRAIT_FOLLOW && rules->stored_depth > 0)
         flags |= READ_LINKS | (rules->settings->check_links ? READ_OTHERS : 0);
-    return flags | (traits & TRAIT_EXTRACT && rules->recipe ? READ_FIELDS : READ_DIGEST);
+    if (traits & TRAIT_EXTRACT && rules->recipe)
+        return flags | READ_FIELDS;
+    return flags | (task->refreshes || rules->settings->no_bodies ? READ_DIGEST : 0);
 }
 
 static void take_findings(Harvester *harvester, Task *task, const PageFindings *findings) {

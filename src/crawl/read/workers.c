@@ -7,6 +7,7 @@
 enum {
     MOST_THREADS = 16,
     JOB_OVERHEAD = 2048,
+    WORTH_ANOTHER_THREAD = 512 << 10, // waking one for less only takes a core from the network
     BACKLOG_PER_THREAD = 4 << 20,
 };
 
@@ -44,6 +45,7 @@ static Job *next_job(Workers *workers) {
 
 static void *work(void *data) {
     Workers *workers = data;
+    Thread_give_way();
     Harvester *harvester = Harvester_new(workers->scope, workers->matches);
     for (Job *job; (job = next_job(workers));) {
         Harvester_read(harvester, job->task, job->rules);
@@ -93,9 +95,9 @@ void Workers_flush(Workers *workers) {
     pthread_mutex_lock(&workers->lock);
     while (workers->added.head)
         g_queue_push_tail_link(&workers->jobs, g_queue_pop_head_link(&workers->added));
-    size_t waiting = workers->jobs.length;
     pthread_mutex_unlock(&workers->lock);
-    for (size_t i = 0; i < MIN(waiting, workers->count); i++)
+    size_t worth_waking = 1 + workers->backlog / WORTH_ANOTHER_THREAD;
+    for (size_t i = 0; i < MIN(worth_waking, workers->count); i++)
         pthread_cond_signal(&workers->wake);
 }
 

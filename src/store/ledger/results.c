@@ -154,14 +154,15 @@ void Results_drop(Ledger *ledger, UrlId id) {
     Claims_end(ledger, hold, URL_DROPPED);
 }
 
-// The digest was of the old data, so it is no longer known.
-void Results_revise(Ledger *ledger, UrlId id, uint64_t sequence, const char *data,
-                    uint64_t recipe) {
+// A NULL digest says that the URL never had content, and stays.
+void Results_revise(Ledger *ledger, UrlId id, uint64_t sequence, const char *data, uint64_t recipe,
+                    uint64_t digest) {
     uint64_t revision = ++ledger->counters.sequence;
     Db_run(ledger->db,
-           "UPDATE results SET data = ?3, recipe = ?4, revision = ?5, digest = digest * 0"
+           "UPDATE results SET data = ?3, recipe = ?4, revision = ?5, digest = digest * 0 + ?6"
            " WHERE id = ?1 AND sequence = ?2",
-           PARAMS(NUMBER(id), NUMBER(sequence), TEXT(data), NUMBER(recipe), NUMBER(revision)));
+           PARAMS(NUMBER(id), NUMBER(sequence), TEXT(data), NUMBER(recipe), NUMBER(revision),
+                  NUMBER(digest)));
 }
 
 void Results_withdraw(Ledger *ledger, UrlId id, const Earlier *earlier) {
