@@ -2,6 +2,8 @@
 // format.
 #pragma once
 
+#include <string.h>
+
 #define FACT_ROOT "root:"        // + an origin or folder in scope: "secrets" if they may go there
 #define FACT_CURSOR "cursor:"    // + a lane's number: how far its pattern has come
 #define FACT_LIST "list:"        // + a list's path: its number, and "read" once it all is stored
@@ -14,4 +16,7 @@
 #define FACT_DIGESTED "digested" // pages have digests, since the crawl has been refreshed
 
 // What follows `prefix` in `key`, or NULL.
-#define Fact_suffix(key, prefix) (g_str_has_prefix(key, prefix) ? (key) + strlen(prefix) : NULL)
+static inline const char *Fact_suffix(const char *key, const char *prefix) {
+    size_t length = strlen(prefix);
+    return strncmp(key, prefix, length) == 0 ? key + length : NULL;
+}

@@ -19,7 +19,10 @@ TEST(a_full_disk_stops_the_crawl_resumably) {
     static Tree tree = {200, 20000};
     Site *site = SITE({"*", .handler = Tree_serve, .context = &tree});
     Process *crawl = START_TREE(&(ProcessOptions){.most_file_size = 1 << 20}, site, "-o", "o.json");
-    assert_stopped_resumably(assert_exits(crawl, 1), site, &tree);
+    assert_exits(crawl, 1);
+    int stored = cJSON_GetArraySize(Records_parse_lines(RUN(0, "export", "c.crawl")->out));
+    assert_contains(crawl->err, Lab_text(": %d ok", stored));
+    assert_stopped_resumably(crawl, site, &tree);
 }
 
 TEST(an_output_that_does_not_fit_leaves_the_old_one) {

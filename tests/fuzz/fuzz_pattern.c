@@ -50,7 +50,8 @@ static void try_list(const char *bytes, size_t length) {
     int file = memfd_create("list", 0);
     g_assert(pwrite(file, bytes, length, 0) == (ssize_t)length);
     g_autoptr(GError) error = NULL;
-    bool ok = List_read(file, "list", &(ListVisitor){check_url, check_warning, NULL}, &error);
+    bool ok =
+        List_read(file, "list", &(ListVisitor){.url = check_url, .warn = check_warning}, &error);
     g_assert(ok == !error);
     close(file);
 }

@@ -96,7 +96,7 @@ void Engine_free(Engine *engine) {
 
 static void recall_fact(void *key, void *value, void *data) {
     Engine *engine = data;
-    const char *drop = Fact_suffix((const char *)key, FACT_DROP);
+    const char *drop = Fact_suffix(key, FACT_DROP);
     GRegex *pattern = drop ? Filter_compile(drop, NULL) : NULL;
     if (pattern)
         g_ptr_array_add(engine->giver.drops, pattern);
@@ -173,7 +173,8 @@ bool Engine_prepare(Engine *engine, const EngineStart *start, GError **error) {
     if (!news)
         return false;
     Feeder_hear(engine->feeder, news);
-    engine->unfed = Feeder_remaining(engine->feeder);
+    engine->unfed = engine->durable_unfed = Feeder_remaining(engine->feeder);
+    engine->durable_totals = news->totals;
     hear_while_loading(news, engine);
     return true;
 }
@@ -208,8 +209,8 @@ EngineEnd Engine_wait(Engine *engine) {
         g_ptr_array_add(engine->remarks, g_strdup("--each gives no data without a --field"));
     g_autoptr(PageReader) reader = Rules_new_reader(engine->rules, NULL);
     g_ptr_array_extend_and_steal(engine->remarks, Matches_misses(engine->matches, reader));
-    Totals totals = engine->totals;
-    totals.queued += engine->unfed;
+    Totals totals = engine->durable_totals; // after a fault, the rest was rolled back
+    totals.queued += engine->durable_unfed;
     return (EngineEnd){Engine_end_kind(engine),
                        engine->failure,
                        engine->rules->settings,

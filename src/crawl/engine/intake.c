@@ -194,8 +194,11 @@ void Intake_take_report(void *data, void *context) {
         engine->unfed = report->unfed;
         engine->orders_done = report->orders_done;
         engine->fetches_done = report->fetches_done;
-        if (report->durable)
+        if (report->durable) {
             engine->orders_durable = report->orders_done;
+            engine->durable_totals = report->news->totals;
+            engine->durable_unfed = report->unfed;
+        }
         Intake_take_news(engine, report->news, g_get_monotonic_time());
         if (engine->orders_done >= engine->vetoes.drops_order)
             g_ptr_array_set_size(engine->vetoes.drops, 0);

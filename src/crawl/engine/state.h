@@ -72,8 +72,8 @@ struct Engine {
     GHashTable *moved; // names of given hosts that redirect to another
 
     // The store, as of its last report.
-    Totals totals;
-    uint64_t unfed;
+    Totals totals, durable_totals;
+    uint64_t unfed, durable_unfed;
     uint64_t last_order; // of those that change what is queued or recorded
     uint64_t orders_done, orders_durable, commit_order;
     uint64_t fetches_ordered, fetches_done;
