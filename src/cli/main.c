@@ -21,7 +21,6 @@ static void keep_freed_memory(void) {
 #ifdef M_MMAP_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    mallopt(M_TOP_PAD, 64 << 20); // else a thread's heap grows by a system call for each page
 #endif
 }
 

@@ -13,8 +13,8 @@ enum { HOSTS = 30, WORKERS = 3, LINKS_AHEAD = 12, MOVED_EVERY = 10 };
 // Each host is a chain of pages, each of which also links to the next host's page of that number.
 // The chains grow until the test has done its harm, so the crawl cannot end early.
 typedef struct {
-    Site *sites[HOSTS];
-    const char *origins[HOSTS];
+    Site *_Atomic sites[HOSTS]; // their threads are running before these are set
+    const char *_Atomic origins[HOSTS];
     atomic_int highest; // page that has been asked for
     atomic_int last;    // page; 0 until it is decided
 } Web;
