@@ -15,4 +15,8 @@ shows every request live in the terminal. A crawl lives in one SQLite file,
 and can be resumed, refreshed and exported.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, ncurses-base")
+# libmongoc is loaded only when used, so dpkg-shlibdeps cannot see it.
+if(TARGET PkgConfig::MONGOC AND MONGOC_VERSION VERSION_LESS 2)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmongoc-1.0-0 | libmongoc-1.0-0t64")
+endif()
 include(CPack)

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/thread.h"
 #include "monitor/control.h"
 #include "monitor/snapshot_shape.h"
 
@@ -12,7 +13,7 @@ enum { MOST_CLIENTS = 32 };
 
 struct ControlServer {
     Remote *crawl;
-    uv_thread_t thread;
+    pthread_t thread;
     uv_loop_t loop;
     uv_pipe_t listener;
     uv_async_t stop;
@@ -128,9 +129,10 @@ static void on_stop(uv_async_t *stop) {
     uv_stop(stop->loop);
 }
 
-static void run_loop(void *argument) {
+static void *run_loop(void *argument) {
     ControlServer *server = argument;
     uv_run(&server->loop, UV_RUN_DEFAULT);
+    return NULL;
 }
 
 static void free_server(ControlServer *server) {
@@ -156,7 +158,7 @@ static int serve_at(ControlServer *server, const ControlAddress *address) {
         status = uv_listen((uv_stream_t *)&server->listener, SOMAXCONN, on_connection);
     if (status == 0)
         status = uv_async_init(&server->loop, &server->stop, on_stop);
-    return status == 0 ? uv_thread_create(&server->thread, run_loop, server) : status;
+    return status == 0 ? -Thread_try_start(&server->thread, "control", run_loop, server) : status;
 }
 
 ControlServer *ControlServer_start(const StorePlace *place, Remote *crawl, GError **error) {
@@ -182,6 +184,6 @@ void ControlServer_stop(ControlServer *server) {
     if (!server)
         return;
     uv_async_send(&server->stop);
-    uv_thread_join(&server->thread);
+    pthread_join(server->thread, NULL);
     free_server(server);
 }

@@ -1,6 +1,7 @@
 #include "monitor/metrics.h"
 
 #include "base/error.h"
+#include "base/thread.h"
 #include "monitor/exposition.h"
 
 #include <errno.h>
@@ -78,6 +79,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 }
 
 void Metrics_serve(Metrics *metrics, Remote *crawl) {
+    sigset_t before = Thread_block_signals();
     metrics->daemon =
         MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, on_request,
                          crawl, MHD_OPTION_LISTEN_SOCKET, metrics->listener,
@@ -85,6 +87,7 @@ void Metrics_serve(Metrics *metrics, Remote *crawl) {
                          MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
     if (!metrics->daemon)
         Log_write(LOG_ERROR, NULL, "cannot serve --metrics: %s", g_strerror(errno));
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void Metrics_stop(Metrics *metrics) {

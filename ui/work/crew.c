@@ -1,7 +1,7 @@
 #include "ui/work/crew.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include "base/thread.h"
+
 #include <unistd.h>
 
 typedef struct {
@@ -95,21 +95,12 @@ static void *serve(void *context) {
     return NULL;
 }
 
-static void start(Hand *hand) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    int fault = pthread_create(&hand->thread, NULL, serve, hand);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    hand->started = fault == 0; // if not, the next errand tries again
-}
-
 void Crew_post(Crew *crew, Lane lane, Errand *errand) {
     Hand *hand = &crew->hands[lane];
     if (errand->awaited && crew->awaited++ == 0)
         crew->awaited_since = g_get_monotonic_time();
-    if (!hand->started)
-        start(hand);
+    if (!hand->started) // if it cannot be, the next errand tries again
+        hand->started = Thread_try_start(&hand->thread, "errands", serve, hand) == 0;
     pthread_mutex_lock(&crew->lock);
     g_queue_push_tail(&hand->waiting, errand);
     pthread_mutex_unlock(&crew->lock);

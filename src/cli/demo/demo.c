@@ -2,14 +2,13 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/thread.h"
 #include "cli/demo/shop.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <microhttpd.h>
-#include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 enum { PIECE_BYTES = 24 * 1024, MOST_CONNECTIONS = 4096, THREAD_STACK_BYTES = 512 * 1024 };
@@ -36,10 +35,9 @@ typedef struct {
 // Each connection has a thread, which may wait. False if the demo stops meanwhile.
 static bool linger(Demo *demo, Micros span) {
     Micros end = g_get_monotonic_time() + span;
-    struct timespec until = {end / SECOND, end % SECOND * 1000};
     pthread_mutex_lock(&demo->lock);
     while (!demo->stopping && g_get_monotonic_time() < end)
-        pthread_cond_timedwait(&demo->stopped, &demo->lock, &until);
+        Thread_wait_until(&demo->stopped, &demo->lock, end);
     bool running = !demo->stopping;
     pthread_mutex_unlock(&demo->lock);
     return running;
@@ -114,10 +112,7 @@ static enum MHD_Result serve(void *context, struct MHD_Connection *connection, c
 static bool open_host(Host *host, uint16_t port, GError **error) {
     struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    // The threads inherit this mask, which leaves signals to those that handle them.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    sigset_t before = Thread_block_signals();
     pthread_mutex_lock(&host->demo->lock);
     host->daemon =
         MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC,
@@ -137,11 +132,7 @@ static bool open_host(Host *host, uint16_t port, GError **error) {
 Demo *Demo_start(uint16_t port, GError **error) {
     Demo *demo = g_new0(Demo, 1);
     pthread_mutex_init(&demo->lock, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&demo->stopped, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&demo->stopped, NULL);
 
     demo->main.demo = demo->outlet.demo = demo;
     demo->main.shop.range = (Range){"Practice Shop", .first = 1, .count = SHOP_PRODUCTS};

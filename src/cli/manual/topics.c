@@ -51,13 +51,15 @@ const Topic TOPICS[] = {
 
 const ExitStatus EXIT_STATUSES[] = {
     {"0", "The crawl ended, or reached `--max-pages` or `--max-time`."},
-    {"1", "crawltop could not go on: a full disk, a lost database, or `--give-up`. What was stored "
-          "is kept, and can be resumed."},
+    {"1",
+     "crawltop could not go on: a full disk, a lost database, a closed stdout, or `--give-up`. "
+     "What was stored is kept, and can be resumed."},
     {"2", "Wrong usage, a bad selector, unreadable input or unwritable output. Nothing was "
           "requested."},
     {"3", "Every URL failed or was skipped; or, with `--fail`, any failed."},
     {"130", "Stopped before the end by `q`, Ctrl-C or `ctl stop`. Outputs hold what was done."},
     {"143", "Stopped likewise by SIGTERM."},
+    {"129", "Stopped likewise because the terminal was closed."},
     {NULL, NULL},
 };
 

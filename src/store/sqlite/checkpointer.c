@@ -1,8 +1,7 @@
 #include "store/sqlite/checkpointer.h"
 
+#include "base/thread.h"
 #include "store/sqlite/connection.h"
-
-#include <pthread.h>
 
 // Lengths of the log, in pages.
 enum { WORTH_COPYING = 128, WORTH_RESTARTING = 8192 };
@@ -58,7 +57,7 @@ static void request(Checkpointer *checkpointer) {
         const char *file = sqlite3_db_filename(checkpointer->writer, "main");
         checkpointer->db = Sqlite_open(file, SQLITE_OPEN_READWRITE, file);
         if (checkpointer->db->fault ||
-            pthread_create(&checkpointer->thread, NULL, work, checkpointer) != 0)
+            Thread_try_start(&checkpointer->thread, "checkpoints", work, checkpointer) != 0)
             Db_close(g_steal_pointer(&checkpointer->db));
     }
     raise_flag(checkpointer, &checkpointer->wanted);
