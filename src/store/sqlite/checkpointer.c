@@ -4,7 +4,7 @@
 #include "store/sqlite/connection.h"
 
 // Lengths of the log, in pages.
-enum { WORTH_COPYING = 128, WORTH_RESTARTING = 8192 };
+enum { WORTH_COPYING = 128, WORTH_RESTARTING = 2048 };
 
 struct Checkpointer {
     sqlite3 *writer;
