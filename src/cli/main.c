@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/manual/help.h"
 #include "cli/signals.h"
+#include "net/descriptors.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -52,6 +53,7 @@ int main(int count, char **values) {
     fill_standard_streams();
     keep_freed_memory();
     setlocale(LC_CTYPE, "");
+    Descriptors_make_room();
     Signals_start();
     g_autoptr(GError) error = NULL;
     Arguments arguments;

@@ -1,9 +1,8 @@
 #include "net/net.h"
 
 #include "net/cookies.h"
+#include "net/descriptors.h"
 #include "net/transfer.h"
-
-#include <sys/resource.h>
 
 // libcurl walks a multi handle's connections and cached names for each request, so requests are
 // spread over several, called lanes. A host keeps to its home lane, where its connections are,
@@ -42,18 +41,9 @@ struct Net {
     Micros timer_due;
 };
 
-static uint32_t raise_descriptor_limit(void) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    struct rlimit raised = {MIN(limit.rlim_max, 1 << 20), limit.rlim_max};
-    if (raised.rlim_cur > limit.rlim_cur && setrlimit(RLIMIT_NOFILE, &raised) == 0)
-        limit = raised;
-    return (uint32_t)MIN(limit.rlim_cur, 1 << 20);
-}
-
 // Half for requests, and half for idle connections and name lookups.
 static void share_out_descriptors(Net *net) {
-    uint32_t limit = raise_descriptor_limit();
+    uint32_t limit = Descriptors_raise_limit();
     uint32_t usable = limit > DESCRIPTORS_FOR_OTHERS ? limit - DESCRIPTORS_FOR_OTHERS : 0;
     net->most_requests = MAX(usable / 2, 1);
     net->home_lanes = CLAMP(net->most_requests / (2 * LANE_WIDTH), 1, HOME_LANES);
@@ -150,9 +140,14 @@ uint32_t Net_most_requests(const Net *net) {
     return net->most_requests;
 }
 
+static void close_lane(Net *net, Lane *lane) {
+    curl_multi_cleanup(lane->multi);
+    *lane = (Lane){.net = net, .due = NEVER};
+}
+
 static Lane *open_lane(Net *net, uint32_t index) {
     for (; net->lane_count <= index; net->lane_count++)
-        net->lanes[net->lane_count] = (Lane){.net = net, .due = NEVER};
+        close_lane(net, &net->lanes[net->lane_count]);
     Lane *lane = &net->lanes[index];
     if (lane->multi)
         return lane;
@@ -226,18 +221,28 @@ void Net_abort(Net *net, Transfer *transfer) {
     retire(net, transfer, CURLE_ABORTED_BY_CALLBACK);
 }
 
+void Net_close_surplus(Net *net, uint64_t urls_left) {
+    uint64_t room = 0;
+    for (uint32_t i = net->home_lanes; i < net->lane_count; i++)
+        room += net->lanes[i].multi ? LANE_WIDTH : 0;
+    for (uint32_t i = net->home_lanes; i < net->lane_count && room >= urls_left + LANE_WIDTH; i++) {
+        if (net->lanes[i].multi && net->lanes[i].active == 0) {
+            close_lane(net, &net->lanes[i]);
+            room -= LANE_WIDTH;
+        }
+    }
+}
+
 // libcurl closes idle connections beyond the new limit as requests end.
 static void use_fewer_descriptors(Net *net) {
     net->most_requests = CLAMP(net->active, 1, net->most_requests);
     net->idle_per_lane = MAX(net->idle_per_lane / 2, 1);
     for (uint32_t i = 0; i < net->lane_count; i++) {
         Lane *lane = &net->lanes[i];
-        if (lane->active > 0) {
+        if (lane->active > 0)
             curl_multi_setopt(lane->multi, CURLMOPT_MAXCONNECTS, (long)net->idle_per_lane);
-        } else {
-            curl_multi_cleanup(lane->multi);
-            *lane = (Lane){.net = net, .due = NEVER};
-        }
+        else
+            close_lane(net, lane);
     }
 }
 

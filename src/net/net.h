@@ -31,6 +31,9 @@ Transfer *Net_start(Net *net, const Request *request, Response *response, void *
 // Ends a transfer without calling `done`.
 void Net_abort(Net *net, Transfer *transfer);
 
+// Closes idle connections that so few URLs cannot use, rather than thousands at the very end.
+void Net_close_surplus(Net *net, uint64_t urls_left);
+
 // Sends what was started and reports what has ended.
 void Net_drive(Net *net);
 // Whether Net_drive has more to do at once.

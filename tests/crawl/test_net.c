@@ -45,17 +45,26 @@ static void free_response(void *response) {
     g_free(response);
 }
 
-static Response *fetch(Rig *rig, Site *site, const char *path, Request request) {
+static Response *start(Rig *rig, Site *site, const char *path, Request request) {
     Response *response = Lab_keep(g_new0(Response, 1), free_response);
     request.url = Site_url(site, path);
     request.host = Site_host(site);
     request.most = 1 << 20;
     rig->pending++;
     Net_start(rig->net, &request, response, NULL);
+    return response;
+}
+
+static void await_responses(Rig *rig) {
     for (Net_drive(rig->net); rig->pending > 0; Net_drive(rig->net)) {
         Net_rest(rig->net);
         uv_run(&rig->loop, UV_RUN_ONCE);
     }
+}
+
+static Response *fetch(Rig *rig, Site *site, const char *path, Request request) {
+    Response *response = start(rig, site, path, request);
+    await_responses(rig);
     return response;
 }
 
@@ -88,6 +97,28 @@ TEST(nor_is_a_proxy) {
                      REASON_PRIVATE_ADDRESS);
     assert_int_equal(fetch(rig, site, "/b", TRUSTED)->status, 200);
     assert_string_equal(Site_targets(proxy), Site_url(site, "/b"));
+}
+
+// Returns how many connections the site has had.
+static unsigned fetch_at_once(Rig *rig, Site *site, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        start(rig, site, "/", TRUSTED);
+    await_responses(rig);
+    unsigned connections = 0;
+    for (size_t i = 0; i < Site_count(site, NULL); i++)
+        connections = MAX(connections, Site_request(site, NULL, i)->connection);
+    return connections;
+}
+
+TEST(idle_connections_close_only_when_too_few_urls_are_left_for_them) {
+    Site *site = SITE({"*", .body = "x", .delay = 200 * MILLISECOND});
+    Rig *rig = new_rig(1 << 20, NULL);
+    unsigned opened = fetch_at_once(rig, site, 100);
+    Net_close_surplus(rig->net, 100);
+    assert_int_equal(fetch_at_once(rig, site, 100), opened);
+    Net_close_surplus(rig->net, 0);
+    assert_int_equal(fetch_at_once(rig, site, 6), opened);
+    assert_true(fetch_at_once(rig, site, 100) > opened);
 }
 
 TEST(a_body_past_the_budget_waits_for_room) {

@@ -181,6 +181,7 @@ static void take_turn(uv_prepare_t *handle) {
         more = fill_slots(engine);
         more |= Net_has_work(engine->net) || engine->scheduler.in_state[TASK_BARRED].length > 0;
     }
+    Net_close_surplus(engine->net, engine->totals.queued + engine->unfed);
     Net_rest(engine->net);
     Intake_ask_for_claims(engine);
     if (!engine->stopping)
