@@ -54,6 +54,7 @@ static void on_socket_ready(void *owner, curl_socket_t socket, int events) {
     Lane *lane = owner;
     int running;
     curl_multi_socket_action(lane->multi, socket, events, &running);
+    Poller_uncork(lane->net->poller);
     lane->has_news = true;
 }
 

@@ -1,6 +1,7 @@
 #include "net/poller.h"
 
 #include <glib.h>
+#include <netinet/tcp.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -9,20 +10,26 @@ typedef struct {
     void *owner;
     curl_socket_t socket;
     int wanted, applied;
-    bool adopted;
+    uint16_t port;
+    bool adopted, corked;
 } Watched;
 
 struct Poller {
     uv_loop_t *loop;
     SocketReady ready;
-    GPtrArray *by_socket; // Watched, or NULL
-    GArray *changed;      // curl_socket_t
+    GPtrArray *by_socket;     // Watched, or NULL
+    GArray *changed, *corked; // curl_socket_t
+    GHashTable *by_port;      // Watched
 };
 
 Poller *Poller_new(uv_loop_t *loop, SocketReady ready) {
     Poller *poller = g_new(Poller, 1);
-    *poller =
-        (Poller){loop, ready, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(curl_socket_t))};
+    *poller = (Poller){loop,
+                       ready,
+                       g_ptr_array_new(),
+                       g_array_new(FALSE, FALSE, sizeof(curl_socket_t)),
+                       g_array_new(FALSE, FALSE, sizeof(curl_socket_t)),
+                       g_hash_table_new(NULL, NULL)};
     return poller;
 }
 
@@ -31,6 +38,8 @@ void Poller_free(Poller *poller) {
         Poller_forget(poller, (curl_socket_t)socket);
     g_ptr_array_unref(poller->by_socket);
     g_array_unref(poller->changed);
+    g_array_unref(poller->corked);
+    g_hash_table_unref(poller->by_port);
     g_free(poller);
 }
 
@@ -70,6 +79,7 @@ void Poller_forget(Poller *poller, curl_socket_t socket) {
     if (!watched)
         return;
     poller->by_socket->pdata[socket] = NULL;
+    g_hash_table_remove(poller->by_port, GUINT_TO_POINTER(watched->port));
     uv_close((uv_handle_t *)&watched->handle, free_handle);
 }
 
@@ -114,4 +124,33 @@ void Poller_apply(Poller *poller) {
             uv_poll_stop(&watched->handle);
     }
     g_array_set_size(poller->changed, 0);
+}
+
+void Poller_note_port(Poller *poller, curl_socket_t socket, uint16_t port) {
+    Watched *watched = find(poller, socket);
+    if (!watched || watched->port)
+        return;
+    watched->port = port;
+    g_hash_table_insert(poller->by_port, GUINT_TO_POINTER(port), watched);
+}
+
+static void set_cork(Watched *watched, bool corked) {
+    watched->corked = corked;
+    setsockopt(watched->socket, IPPROTO_TCP, TCP_CORK, &(int){corked}, sizeof(int));
+}
+
+void Poller_cork(Poller *poller, uint16_t port) {
+    Watched *watched = g_hash_table_lookup(poller->by_port, GUINT_TO_POINTER(port));
+    if (!watched || watched->corked)
+        return;
+    set_cork(watched, true);
+    g_array_append_val(poller->corked, watched->socket);
+}
+
+void Poller_uncork(Poller *poller) {
+    for (; poller->corked->len > 0; g_array_remove_index_fast(poller->corked, 0)) {
+        Watched *watched = find(poller, g_array_index(poller->corked, curl_socket_t, 0));
+        if (watched)
+            set_cork(watched, false);
+    }
 }

@@ -1,9 +1,10 @@
 // Watches libcurl's sockets on a libuv loop. libcurl stops watching a connection when a request
 // ends and starts again with the next, so changes are gathered, and those that cancel out cost no
-// system call. Network thread only.
+// system call. Requests that share a connection are gathered too. Network thread only.
 #pragma once
 
 #include <curl/curl.h>
+#include <stdint.h>
 #include <uv.h>
 
 typedef struct Poller Poller;
@@ -22,3 +23,9 @@ void Poller_forget(Poller *poller, curl_socket_t socket);
 void Poller_want(Poller *poller, curl_socket_t socket, int what, void *owner);
 // Call before the loop waits.
 void Poller_apply(Poller *poller);
+
+// libcurl names the connection that it is about to reuse only by its local port.
+void Poller_note_port(Poller *poller, curl_socket_t socket, uint16_t port);
+// What is sent from that port waits for Poller_uncork, and then leaves in few packets.
+void Poller_cork(Poller *poller, uint16_t port);
+void Poller_uncork(Poller *poller);

@@ -52,6 +52,7 @@ static curl_socket_t on_open(void *data, curlsocktype purpose, struct curl_socka
         transfer->lacked_descriptor |= errno == EMFILE || errno == ENFILE;
     else
         Poller_adopt(transfer->poller, opened);
+    transfer->opened = opened;
     return opened;
 }
 
@@ -63,10 +64,14 @@ static int on_close(void *poller, curl_socket_t socket) {
 // A pooled connection is not opened again, so its address is checked here too.
 // NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature
 static int on_connected(void *data, char *peer, char *local, int peer_port, int local_port) {
-    (void)local, (void)local_port;
+    (void)local;
     Transfer *transfer = data;
     if (!admit_peer(transfer, Address_name_is_private(peer, strlen(peer)), peer_port))
         return CURL_PREREQFUNC_ABORT;
+    if (transfer->https)
+        Poller_note_port(transfer->poller, transfer->opened, (uint16_t)local_port);
+    if (transfer->multiplex)
+        Poller_cork(transfer->poller, (uint16_t)local_port);
     enter(transfer, PHASE_WAIT);
     transfer->response->sent = true;
     return CURL_PREREQFUNC_OK;
@@ -147,6 +152,8 @@ bool Transfer_begin(Transfer *transfer, const Request *request, const char *cook
     transfer->response = response;
     transfer->wish = request->wish;
     transfer->most = request->most;
+    transfer->opened = CURL_SOCKET_BAD;
+    transfer->multiplex = request->multiplex;
     transfer->https = request->url[4] == 's';
     transfer->may_be_private = request->may_be_private;
     transfer->repeatable = !request->method;

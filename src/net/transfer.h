@@ -24,7 +24,8 @@ typedef struct Transfer {
     BodyWish wish;
     size_t most;
     int port;
-    bool https, may_be_private, name_private, repeatable;
+    curl_socket_t opened; // the last socket that it opened, if any
+    bool multiplex, https, may_be_private, name_private, repeatable;
     bool refused_private, proxied, lacked_descriptor;
     bool headers_done;
     bool satisfied; // has all that is wanted, so that an error from here on is no fault

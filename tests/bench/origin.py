@@ -92,8 +92,9 @@ class Origin:
                        "ec_paramgen_curve:P-256", "-subj", "/CN=127.0.0.1", "-addext",
                        "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out",
                        self.certificate)
+        # One curve for every side: left to themselves, TLS libraries prefer different ones.
         return (f"listen 127.0.0.1:{port} ssl {'http2' * (tls == 'http2')} backlog=15000; "
-                "ssl_protocols TLSv1.3; "
+                "ssl_protocols TLSv1.3; ssl_ecdh_curve secp384r1; "
                 f"ssl_certificate {self.certificate}; ssl_certificate_key key.pem;")
 
     def serve_manuals(self):
