@@ -3,6 +3,8 @@
 #include "../html/soundness.h"
 #include "page/charset.h"
 
+#include <stdint.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static bool is_utf8_but_for_nul(const char *text, size_t length) {

@@ -18,5 +18,5 @@ enum { EXIT_SKIPPED = 77 };
     do {                                                                                           \
         const char *whole_ = (text);                                                               \
         if (!whole_ || !strstr(whole_, (part)))                                                    \
-            fail_msg("\"%s\" is not in \"%s\"", (part), whole_ ? whole_ : "(null)");               \
+            fail_msg("\"%s\" is not in \"%s\"", (const char *)(part), whole_ ? whole_ : "(null)"); \
     } while (0)
