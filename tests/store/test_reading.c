@@ -149,6 +149,18 @@ TEST(bodies_are_kept_until_dropped) {
     assert_string_equal(bodies(rig), "[none][none][none]");
 }
 
+TEST(large_data_comes_in_small_batches) {
+    Rig *rig = Rig_start("/a /b");
+    const char *data = Lab_text("{\"text\":\"%*s\"}", 9 << 20, "");
+    Rig_settle(rig, "/a", NULL, (Result){.record.data = data});
+    Rig_settle(rig, "/b", NULL, (Result){.record.data = data});
+    g_autoptr(GString) seen = g_string_new("");
+    assert_true(StoreReader_records(rig->reader, &(RecordQuery){0}, &(RecordCursor){0}, 9, add_body,
+                                    seen, NULL));
+    assert_string_equal(seen->str, "[none]");
+    assert_string_equal(bodies(rig), "[none][none]");
+}
+
 TEST(a_damaged_body_is_an_error) {
     g_autoptr(BodyCodec) codec = BodyCodec_new();
     g_autoptr(GBytes) packed = BodyCodec_pack(codec, "some text", 9);

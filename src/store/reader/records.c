@@ -11,7 +11,7 @@ enum {
     FAILURE_WINDOW = 16 * SCAN_PART, // failures have an index of their own
     URL_WINDOW = 64 * SCAN_PART,
     MAX_ROWS = 4096,
-    MAX_BODY_BYTES = 8 << 20, // a call ends once it has shown this much
+    MAX_BYTES = 8 << 20, // of bodies and data; a call ends once it has shown this much
 };
 
 // In ORDER_FILE a cursor's part is the last given URL's id, which parts equal positions, then this.
@@ -79,7 +79,7 @@ typedef struct {
     Counters counters;
     const char *containing; // in lower case
     uint64_t window;
-    size_t rows_left, body_bytes;
+    size_t rows_left, bytes;
 } Walk;
 
 static bool wants_only_failures(const RecordQuery *query) {
@@ -175,7 +175,7 @@ static bool show(Walk *walk, const Record *record) {
     if (walk->db->fault)
         return false;
     walk->visit(record, body.bytes, body.length, walk->context);
-    walk->body_bytes += body.length;
+    walk->bytes += body.length + (record->data ? strlen(record->data) : 0);
     return true;
 }
 
@@ -192,7 +192,7 @@ static bool cross(Walk *walk, const Route *route, uint64_t from, uint64_t edge) 
                NUMBER(walk->counters.pass), NUMBER(walk->counters.refreshing)));
     while (Rows_next(rows)) {
         Record record = record_of(rows->cells);
-        if (walk->rows_left == 0 || walk->body_bytes >= MAX_BODY_BYTES || !show(walk, &record))
+        if (walk->rows_left == 0 || walk->bytes >= MAX_BYTES || !show(walk, &record))
             return false;
         walk->rows_left--;
         cursor->key = (uint64_t)rows->cells[KEY_COLUMN].number;
