@@ -64,7 +64,10 @@ static void say_failures(StoreReader *reader) {
         RecordQuery query = {ORDER_STORED, .outcomes = 1U << OUTCOME_FAILED,
                              .failure = g_array_index(filters, FailureFilter, i)};
         g_autofree char *example = NULL;
-        StoreReader_records(reader, &query, &(RecordCursor){0}, 1, note_example, &example, NULL);
+        for (RecordCursor cursor = {0}; !example && !cursor.at_end;) {
+            if (!StoreReader_records(reader, &query, &cursor, 1, note_example, &example, NULL))
+                break;
+        }
         Console_say("%-38s %s", (const char *)lines->pdata[i], example ? example : "");
     }
     if (causes.others > 0)
@@ -97,15 +100,34 @@ static void say_sitemap(const Record *record, const void *body, size_t length, v
         Console_say("warning: the sitemap %s could not be read: %s", record->url, record->message);
 }
 
+static void count_change(const Record *record, const void *body, size_t length, void *context) {
+    (void)body, (void)length;
+    ((uint64_t *)context)[record->change]++;
+}
+
+static void say_changes(StoreReader *reader) {
+    uint64_t counts[CHANGE_GONE + 1] = {0};
+    RecordQuery query = {ORDER_STORED, .changed = true};
+    for (RecordCursor cursor = {0}; !cursor.at_end;) {
+        if (!StoreReader_records(reader, &query, &cursor, SIZE_MAX, count_change, counts, NULL))
+            return;
+    }
+    Console_say("The refresh found %s new, %s changed and %s gone",
+                Format_count(counts[CHANGE_NEW]).text, Format_count(counts[CHANGE_CHANGED]).text,
+                Format_count(counts[CHANGE_GONE]).text);
+}
+
 unsigned Summary_say_results(const EngineEnd *end) {
     say_totals(end);
-    bool has_failures = end->totals.outcomes[OUTCOME_FAILED] > 0;
+    bool has_details = end->totals.outcomes[OUTCOME_FAILED] > 0 || end->refreshed ||
+                       end->settings->sitemaps->len > 0;
     StorePlace place = Stored_place(end->settings);
-    g_autoptr(StoreReader) reader =
-        has_failures || end->settings->sitemaps->len > 0 ? StoreReader_open(&place, NULL) : NULL;
+    g_autoptr(StoreReader) reader = has_details ? StoreReader_open(&place, NULL) : NULL;
     if (reader)
         say_failures(reader);
     say_skips(&end->totals);
+    if (reader && end->refreshed)
+        say_changes(reader);
     unsigned sitemaps = 0;
     if (reader)
         StoreReader_failed_sitemaps(reader, say_sitemap, &sitemaps, NULL);

@@ -43,6 +43,7 @@ typedef struct {
     Totals totals;
     Micros elapsed;
     const GPtrArray *remarks; // lines for the summary
+    bool refreshed;
 } EngineEnd;
 
 // Checks the settings, touching nothing. Faults are ERROR_USAGE.

@@ -100,10 +100,11 @@ static const char *changes(const cJSON *records) {
 
 TEST(a_refresh_tells_each_change_to_files_and_stdout) {
     Site *site = crawl_a_site_that_will_change();
-    const char *out = RUN(0, "refresh", "c.crawl", "-o", "a.json", "-o", "a.csv", "-o", "-")->out;
+    const Process *run = RUN(0, "refresh", "c.crawl", "-o", "a.json", "-o", "a.csv", "-o", "-");
+    assert_contains(run->err, "found 1 new, 1 changed and 2 gone");
     const char *expected = "/=changed /gone=gone /new=new /same=same /unlinked=gone";
     assert_string_equal(changes(Records_read("a.json")), expected);
-    assert_string_equal(changes(Records_parse_lines(out)), expected);
+    assert_string_equal(changes(Records_parse_lines(run->out)), expected);
     assert_json(Records_find(Records_read("a.json"), "/same"), "status data",
                 "[200, {'h': 'kept'}]");
     assert_non_null(SiteRequest_header(Site_request(site, "/same", 1), "If-None-Match"));

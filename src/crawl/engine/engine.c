@@ -216,7 +216,8 @@ EngineEnd Engine_wait(Engine *engine) {
                        engine->rules->settings,
                        totals,
                        engine->finished_at - engine->began,
-                       engine->remarks};
+                       engine->remarks,
+                       engine->refreshed};
 }
 
 Remote *Engine_remote(Engine *engine) {
