@@ -19,9 +19,10 @@ void Progress_show(Remote *crawl) {
         return;
     const Totals *totals = &snapshot->totals;
     g_autofree char *why = why_idle(snapshot);
-    Console_progress(
-        "%s  %s ok  %s failed  %s queued  %u/%u slots  %.1f/s%s",
-        Format_stopwatch(snapshot->elapsed).text, Format_count(totals->outcomes[OUTCOME_OK]).text,
-        Format_count(totals->outcomes[OUTCOME_FAILED]).text, Format_count(totals->queued).text,
-        snapshot->active, snapshot->slots, snapshot->pages_per_second, why);
+    Console_progress("%s  %s ok  %s failed  %s queued  %u/%u slots  %.1f/s%s",
+                     Format_stopwatch(snapshot->elapsed).text,
+                     Format_count(totals->outcomes[OUTCOME_OK]).text,
+                     Format_count(totals->outcomes[OUTCOME_FAILED]).text,
+                     Format_count(Snapshot_waiting(snapshot)).text, snapshot->active,
+                     snapshot->slots, snapshot->pages_per_second, why);
 }

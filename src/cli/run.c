@@ -88,6 +88,15 @@ static GHashTable *read_facts(const StorePlace *place, GError **error) {
     return reader ? StoreReader_facts(reader, "", error) : NULL;
 }
 
+static void serve_control(Run *run, const StorePlace *place) {
+    if (StorePlace_is_shared(place) || g_str_equal(place->path, ":memory:"))
+        return;
+    g_autoptr(GError) fault = NULL;
+    run->control = ControlServer_start(place, Engine_remote(run->engine), &fault);
+    if (!run->control)
+        Log_write(LOG_WARNING, NULL, "ctl and open cannot reach this crawl: %s", fault->message);
+}
+
 static bool open_store(Run *run, EngineStart start, GError **error) {
     Settings *settings = run->settings;
     bool is_new = start.kind == START_NEW;
@@ -98,6 +107,7 @@ static bool open_store(Run *run, EngineStart start, GError **error) {
     if (!run->store)
         return false;
     start.place = Stored_place(settings);
+    serve_control(run, &start.place);
     g_autoptr(GHashTable) facts = start.facts = is_new ? NULL : read_facts(&start.place, error);
     start.listener = (LoadListener){show_loading, Console_warn, NULL};
     Signals_handle(stop_loading, settings);
@@ -112,16 +122,8 @@ static void on_output_closed(const GError *why, void *context) {
 
 static bool connect_others(Run *run, StartKind kind, GError **error) {
     StorePlace place = Stored_place(run->settings);
-    Remote *crawl = Engine_remote(run->engine);
-    if (!StorePlace_is_shared(&place) && !g_str_equal(place.path, ":memory:")) {
-        g_autoptr(GError) fault = NULL;
-        run->control = ControlServer_start(&place, crawl, &fault);
-        if (!run->control)
-            Log_write(LOG_WARNING, NULL, "ctl and open cannot reach this crawl: %s",
-                      fault->message);
-    }
     if (run->metrics)
-        Metrics_serve(run->metrics, crawl);
+        Metrics_serve(run->metrics, Engine_remote(run->engine));
     // After a kill, nobody knows which records had reached stdout.
     return Export_follow(run->export, &place, kind != START_REFRESH, on_output_closed, run, error);
 }

@@ -81,8 +81,8 @@ static void add_gauges(Exposition *out, const Snapshot *snapshot) {
         labelled(out, "state", CrawlState_name(state), state == snapshot->state);
     single(out, "gauge", "crawltop_slots", "The limit on requests in flight.", snapshot->slots);
     single(out, "gauge", "crawltop_slots_in_use", "Requests in flight.", snapshot->active);
-    single(out, "gauge", "crawltop_queued_urls", "URLs left to fetch, those in flight included.",
-           (double)snapshot->totals.queued);
+    single(out, "gauge", "crawltop_queued_urls", "URLs that wait, not counting those in flight.",
+           (double)Snapshot_waiting(snapshot));
     add_holds(out, snapshot);
     begin(out, "gauge", "crawltop_records", "Records in the whole crawl, by outcome.");
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)

@@ -70,12 +70,16 @@ void Snapshot_add_log(Snapshot *snapshot, uint64_t after) {
     Log_recent(after, keep_entry, snapshot);
 }
 
+uint64_t Snapshot_waiting(const Snapshot *snapshot) {
+    return snapshot->totals.queued - MIN(snapshot->totals.queued, snapshot->active);
+}
+
 char *Snapshot_status_json(const Snapshot *snapshot) {
     cJSON *status = cJSON_CreateObject();
     cJSON_AddStringToObject(status, "state", CrawlState_name(snapshot->state));
     cJSON_AddNumberToObject(status, "concurrency", snapshot->slots);
     cJSON_AddNumberToObject(status, "active", snapshot->active);
-    cJSON_AddNumberToObject(status, "queued", (double)snapshot->totals.queued);
+    cJSON_AddNumberToObject(status, "queued", (double)Snapshot_waiting(snapshot));
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         cJSON_AddNumberToObject(status, Outcome_name(outcome),
                                 (double)snapshot->totals.outcomes[outcome]);

@@ -169,6 +169,8 @@ void Snapshot_add_entry(Snapshot *snapshot, const LogEntry *entry);
 const char *Hold_name(Hold hold);
 const char *CrawlState_name(CrawlState state);
 
+// What users are shown as queued: the URLs left, but for the requests in flight.
+uint64_t Snapshot_waiting(const Snapshot *snapshot);
 // What `ctl status` prints, as a new string without a newline.
 char *Snapshot_status_json(const Snapshot *snapshot);
 

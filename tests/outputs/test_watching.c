@@ -59,7 +59,7 @@ TEST(metrics_count_what_the_site_saw) {
                                  "retries_total 1",
                                  "received_bytes_total 5",
                                  "slots 3",
-                                 "queued_urls 2",
+                                 "queued_urls 0",
                                  "state{state=\"running\"} 1"};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         assert_contains(text, Lab_text("\ncrawltop_%s\n", lines[i]));
@@ -106,6 +106,20 @@ TEST(ctl_steers_a_running_crawl) {
     assert_json(status(), "state concurrency queued", "['finished', 12, 0]");
 }
 
+TEST(a_crawl_that_is_loading_its_list_is_not_called_stopped) {
+    Site *site = SITE({"*", .gated = true});
+    Process *crawl =
+        START_WITH(&(ProcessOptions){.holds_input = true}, "-i", "-", "--db", "c.crawl");
+    dprintf(crawl->input_pipe, "%s\n", Site_url(site, "/1"));
+    Process *pause;
+    wait_until(Process_wait(pause = START("ctl", "c.crawl", "pause")) == 1);
+    assert_contains(pause->err, "still loading");
+    assert_contains(RUN(1, "ctl", "c.crawl", "status")->err, "still loading");
+    Process_close(&crawl->input_pipe);
+    wait_until(Site_count(site, "/1") == 1);
+    assert_json(status(), "state active queued", "['running', 1, 0]");
+}
+
 TEST(ctl_follows_a_crawl_through_a_kill_a_resume_and_a_stop) {
     assert_contains(RUN(2, "ctl", "c.crawl", "status")->err, "c.crawl");
     Site *site = SITE({"*", .gated = true});
@@ -117,7 +131,7 @@ TEST(ctl_follows_a_crawl_through_a_kill_a_resume_and_a_stop) {
 
     crawl = START("resume", "c.crawl");
     wait_until(Site_count(site, "/1") == 2);
-    assert_json(status(), "state active queued", "['running', 1, 9]");
+    assert_json(status(), "state active queued", "['running', 1, 8]");
     CTL("stop");
     assert_exits(crawl, 130);
     assert_string_equal(Lab_list("."), "c.crawl");

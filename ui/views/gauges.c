@@ -17,7 +17,7 @@ void Gauges_pages(Line *line, const Snapshot *crawl) {
     Line_add(line, ROLE_TEXT, " ok  ");
     Phrase_figure(line, ROLE_BAD, totals->outcomes[OUTCOME_FAILED]);
     Line_add(line, ROLE_TEXT, " failed  ");
-    Phrase_figure(line, ROLE_STRONG, totals->queued - MIN(totals->queued, crawl->active));
+    Phrase_figure(line, ROLE_STRONG, Snapshot_waiting(crawl));
     Line_add(line, ROLE_TEXT, " queued");
 }
 

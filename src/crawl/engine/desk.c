@@ -1,6 +1,9 @@
 #include "crawl/engine/state.h"
 
 #include "base/error.h"
+#include "base/thread.h"
+
+#define OPENING_PATIENCE (2 * SECOND)
 
 typedef struct {
     const SnapshotQuery *query;
@@ -24,15 +27,28 @@ static bool ask(Desk *desk, Call *call) {
                           : Error_set(call->error, ERROR_AWAY, "the crawl has ended");
 }
 
+// Most crawls begin at once, but a long list or a slow pipe is read first.
+static bool await_opening(Desk *desk, GError **error) {
+    Micros deadline = g_get_monotonic_time() + OPENING_PATIENCE;
+    pthread_mutex_lock(&desk->lock);
+    while (!desk->opened && !desk->closed && g_get_monotonic_time() < deadline)
+        Thread_wait_until(&desk->answered, &desk->lock, deadline);
+    bool waited_enough = desk->opened || desk->closed;
+    pthread_mutex_unlock(&desk->lock);
+    return waited_enough || Error_set(error, ERROR_AWAY, "the crawler is still loading its URLs");
+}
+
 static Snapshot *remote_snapshot(Remote *remote, const SnapshotQuery *query, GError **error) {
     Call call = {.query = query, .error = error};
-    ask((Desk *)remote, &call);
+    if (await_opening((Desk *)remote, error))
+        ask((Desk *)remote, &call);
     return call.snapshot;
 }
 
 static bool remote_send(Remote *remote, const Command *command, char **reply, GError **error) {
     g_autofree char *words = NULL;
-    bool sent = ask((Desk *)remote, &(Call){.command = command, .reply = &words, .error = error});
+    bool sent = await_opening((Desk *)remote, error) &&
+                ask((Desk *)remote, &(Call){.command = command, .reply = &words, .error = error});
     if (reply)
         *reply = g_steal_pointer(&words);
     return sent;
@@ -76,11 +92,19 @@ void Desk_answer(Desk *desk) {
     Mailbox_deliver(&desk->calls, answer, desk);
 }
 
-void Desk_close(Desk *desk) {
+static void announce(Desk *desk, bool *flag) {
     pthread_mutex_lock(&desk->lock);
-    desk->closed = true;
+    *flag = true;
     pthread_cond_broadcast(&desk->answered);
     pthread_mutex_unlock(&desk->lock);
+}
+
+void Desk_open(Desk *desk) {
+    announce(desk, &desk->opened);
+}
+
+void Desk_close(Desk *desk) {
+    announce(desk, &desk->closed);
 }
 
 void Desk_clear(Desk *desk) {

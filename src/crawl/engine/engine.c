@@ -185,6 +185,7 @@ void Engine_start(Engine *engine, EngineWatcher watcher) {
     engine->workers = Workers_start(engine->scope, engine->matches, &engine->harvested);
     Intake_ask_for_claims(engine);
     Keeper_start(engine->keeper);
+    Desk_open(&engine->desk);
     engine->thread = Thread_start("network", Loop_run, engine);
 }
 

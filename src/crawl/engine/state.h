@@ -16,7 +16,7 @@ typedef struct {
     Mailbox calls;
     pthread_mutex_t lock;
     pthread_cond_t answered;
-    bool closed;
+    bool opened, closed;
 } Desk;
 
 // What the user has ruled out, while claims that were granted before may still be on their way.
@@ -154,6 +154,7 @@ bool Engine_set(Engine *engine, const char *name, const char *value, char **repl
 
 // desk.c
 void Desk_init(Desk *desk, Engine *engine);
+void Desk_open(Desk *desk);
 void Desk_answer(Desk *desk);
 void Desk_close(Desk *desk);
 void Desk_clear(Desk *desk);
