@@ -71,6 +71,10 @@ static void work_that_libxml2_does_not_count_is_bounded_too(void **state G_GNUC_
     CHECK_FIELDS(HTML, texts, {"[]=//p/text()", message}, {"=xpath:count(//p)", "1"});
     g_autofree char *items = repeated("", "<li>a", 200000, "");
     CHECK_FIELDS(HTML, items, {"[]=//li[contains(.., 'b')]", message});
+    g_autofree char *pairs = repeated("", "<i>1</i><b>2</b>", 50000, "");
+    CHECK_FIELDS(HTML, pairs, {"=xpath://i = //b", message}, {"=xpath:1 and //i > //b", message},
+                 {"=xpath://i = //b - 1", "true"}, {"=xpath://i[1] < //b", "true"},
+                 {"=xpath://i[1] = //b or //u != //b", "false"});
 }
 
 static void a_first_match_ends_the_search(void **state G_GNUC_UNUSED) {

@@ -9,7 +9,7 @@
 
 #include <libxml/xpathInternals.h>
 
-enum { STEPS_FOR_ANY_PAGE = 50000000, STEPS_PER_BYTE = 16 };
+enum { STEPS_FOR_ANY_PAGE = 50000000, STEPS_PER_BYTE = 16, PAIRS_PER_STEP = 16 };
 
 typedef struct {
     xmlXPathCompExpr *step;
@@ -109,6 +109,17 @@ static void run_pay_for_sorting(xmlXPathParserContext *call, int count G_GNUC_UN
     valuePush(call, xmlXPathNewBoolean(true));
 }
 
+// To compare two sets, libxml2 tries every pair. This leaves its argument, the right-hand set, on
+// the stack, where the left-hand one lies beneath it.
+static void run_pay_for_pairs(xmlXPathParserContext *call, int count G_GNUC_UNUSED) {
+    unsigned long pairs = 1;
+    for (int i = MAX(call->valueNr - 2, 0); i < call->valueNr; i++)
+        pairs *= (unsigned long)size_of(call->valueTab[i]->nodesetval);
+    call->context->opCount += pairs / PAIRS_PER_STEP;
+    if (call->context->opCount > call->context->opLimit)
+        call->error = XPATH_OP_LIMIT_EXCEEDED;
+}
+
 static xmlXPathContext *new_context(XPath *xpath) {
     xmlXPathContext *context = xmlXPathNewContext(NULL);
     context->userData = xpath;
@@ -119,6 +130,7 @@ static xmlXPathContext *new_context(XPath *xpath) {
     xmlXPathRegisterFunc(context, (const xmlChar *)OWN_PREFIX "check-time", run_check_time);
     xmlXPathRegisterFunc(context, (const xmlChar *)OWN_PREFIX "pay-for-sorting",
                          run_pay_for_sorting);
+    xmlXPathRegisterFunc(context, (const xmlChar *)OWN_PREFIX "pay-for-pairs", run_pay_for_pairs);
     return context;
 }
 

@@ -299,15 +299,20 @@ static bool read_union(Planner *planner, GString *out, XPathType *type) {
 
 // Operators are copied as they stand: of their precedence, only the resulting type matters here.
 static bool read_expression(Planner *planner, GString *out, XPathType *type) {
-    bool logical = false, arithmetic = false;
+    bool logical = false, arithmetic = false, compares_nodes = false;
     for (;;) {
         for (; Cursor_take_token(&planner->cursor, "-"); arithmetic = true)
             g_string_append_c(out, '-');
+        size_t start = out->len;
         if (!read_union(planner, out, type))
             return false;
         const XPathOperator *infix = XPath_take_operator(&planner->cursor);
+        if (compares_nodes && *type == XPATH_TYPE_NODES && (!infix || infix->logical))
+            g_string_append_c(g_string_insert(out, (gssize)start, OWN_PREFIX "pay-for-pairs("),
+                              ')');
         if (!infix)
             break;
+        compares_nodes = infix->compares && *type == XPATH_TYPE_NODES;
         g_string_append_printf(out, " %s ", infix->token);
         logical |= infix->logical;
         arithmetic |= !infix->logical;

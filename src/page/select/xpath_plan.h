@@ -5,7 +5,7 @@
 // reach one node from several. The plan hands those to two functions of xpath.c instead:
 //     a | b    becomes  own-union(a, b)
 //     a//b     becomes  own-stage(a, 0), where stage 0 is descendant::b
-// Two more, own-check-time and own-pay-for-sorting, go where an expression could run away unseen.
+// Others, own-check-time and own-pay-for-..., go where an expression could run away unseen.
 // Any thread.
 #pragma once
 

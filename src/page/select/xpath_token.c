@@ -20,9 +20,10 @@ static const XPathAxis AXES[] = {
 };
 
 static const XPathOperator OPERATORS[] = {
-    {"or", true}, {"and", true},  {"=", true},    {"!=", true}, {"<=", true},
-    {"<", true},  {">=", true},   {">", true},    {"+", false}, {"-", false},
-    {"*", false}, {"div", false}, {"mod", false},
+    {"or", true, false},   {"and", true, false}, {"=", true, true},   {"!=", true, true},
+    {"<=", true, true},    {"<", true, true},    {">=", true, true},  {">", true, true},
+    {"+", false, false},   {"-", false, false},  {"*", false, false}, {"div", false, false},
+    {"mod", false, false},
 };
 
 static const char *const NODE_TYPES[] = {"node", "text", "comment", "processing-instruction", NULL};

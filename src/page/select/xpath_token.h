@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *token;
     bool logical; // it gives a boolean, not a number
+    bool compares;
 } XPathOperator;
 
 const XPathAxis *XPathAxis_named(const char *name);
