@@ -9,7 +9,7 @@
 typedef struct {
     char *agent, *proxy, *cacert, *user;
     struct curl_slist *plain_headers, *secret_headers; // the second includes the first
-    bool insecure;
+    bool asks_for_range, insecure;
     Micros timeout;
     bool (*is_text)(const char *content_type);
     bool proxies_http, proxies_https, has_proxy_exceptions;

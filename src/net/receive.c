@@ -40,6 +40,19 @@ static bool wants_body(const Transfer *transfer) {
     return transfer->wish == KEEP_ALL || transfer->wish == KEEP_START;
 }
 
+// Such an answer to a request for the whole page is as good as one that was cut off.
+static bool is_unasked_part(const Transfer *transfer) {
+    if (transfer->response->status != 206 || transfer->profile->asks_for_range)
+        return false;
+    const char *range = Response_header(transfer->response, "Content-Range");
+    const char *total = range ? strchr(range, '/') : NULL;
+    if (!total)
+        return range != NULL;
+    g_autofree char *whole =
+        g_strdup_printf("bytes 0-%" G_GINT64_FORMAT "/", g_ascii_strtoll(total + 1, NULL, 10) - 1);
+    return !g_str_has_prefix(range, whole);
+}
+
 static bool end_headers(Transfer *transfer) {
     Response *response = transfer->response;
     transfer->headers_done = true;
@@ -51,6 +64,12 @@ static bool end_headers(Transfer *transfer) {
     transfer->satisfied = !response->body_kept;
     if (!response->body_kept)
         return response->declared <= WORTH_DRAINING;
+    if (is_unasked_part(transfer)) {
+        response->fault = (Fault){REASON_INCOMPLETE, "only a part",
+                                  g_strdup("the server sent only a part of the body (HTTP 206)"),
+                                  .transient = true};
+        return false;
+    }
     if (response->declared < 0)
         return true;
     if ((uint64_t)response->declared > transfer->most && transfer->wish != KEEP_START)

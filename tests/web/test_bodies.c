@@ -58,6 +58,14 @@ TEST(a_cut_off_body_is_retried_and_a_damaged_one_is_not) {
     assert_int_equal(Site_count(site, "/no"), 0);
 }
 
+TEST(a_part_of_a_body_is_a_success_only_if_it_was_asked_for) {
+    Site *site = SITE({"/part", "<p>x", 206, "Content-Range: bytes 0-3/9\r\n"},
+                      {"/whole", "<p>x", 206, "Content-Range: bytes 0-3/4\r\n"});
+    const char *urls = Site_url(site, "/{part,whole}");
+    assert_json(CRAWL(urls, ONCE), "0.reason 1.reason", "['incomplete', null]");
+    assert_json(CRAWL(urls, "-H", "Range: bytes=0-3"), "0.reason 1.reason", "[null, null]");
+}
+
 TEST(an_error_page_is_judged_by_its_status) {
     SiteRoute missing = encoded("/a", "gzip", g_string_new("\x1F\x8B\x01\x02\x03"));
     missing.status = 404;
