@@ -56,8 +56,8 @@ def rows_written(folder):
 
 
 def export_files(bench):
-    """200,000 records to each kind of file, beside sqlite3 dumping them from one flat table."""
-    crawl, records = store_small_pages(bench, bench.scaled(200_000))
+    """A million records to each kind of file, beside sqlite3 dumping them from one flat table."""
+    crawl, records = store_small_pages(bench, bench.scaled(1_000_000))
     table, columns = plain_table(bench, records)
     members = ", ".join(f"'{name}', {'json(data)' if name == 'data' else name}" for name in columns)
     for ending, mode, selection in (("jsonl", "list", f"json_object({members})"),
@@ -65,8 +65,9 @@ def export_files(bench):
         print(f"  as .{ending}")
         dump = ["sqlite3", *f"--{mode}".split(), table, f".once out.{ending}",
                 f"SELECT {selection} FROM records"]
-        bench.compare([exporting(bench, crawl, "-o", f"out.{ending}"), Side("sqlite3", dump)],
-                      rows_written)
+        ours, _ = bench.compare([exporting(bench, crawl, "-o", f"out.{ending}"),
+                                 Side("sqlite3", dump, target=0.5)], rows_written)
+        bench.report("peak memory", max(run.megabytes for run in ours), " MB", most=50)
 
 
 def export_bodies(bench):
