@@ -49,6 +49,11 @@ def wait_for(condition, what, patience=PATIENCE):
     return result
 
 
+def timed(usage):
+    """Goes before a command: a direct child would start with this process's peak memory."""
+    return ["/usr/bin/time", "-o", usage, "-f", "%U %S %M"]
+
+
 def cpu_seconds(pid):
     """Of a running process, and of the children that it has waited for."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
@@ -123,7 +128,8 @@ class Bench(ExitStack):
 
     def relay(self, program, *arguments):
         """Passes on the figures of a program that measures itself."""
-        print(textwrap.indent(self.run(self.program(program), *arguments).rstrip(), "  "))
+        said = self.run(*timed(os.devnull), self.program(program), *arguments)
+        print(textwrap.indent(said.rstrip(), "  "))
 
     def status(self, crawl):
         """What `ctl status` says, or nothing while the crawl is not ready to."""
@@ -138,8 +144,7 @@ class Bench(ExitStack):
         folder, usage = self.folder / "run", self.folder / "usage"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        # A child of this process would start with this process's peak memory.
-        command = ["/usr/bin/time", "-o", usage, "-f", "%U %S %M", *side.command]
+        command = [*timed(usage), *side.command]
         with side.stdin.open() as stdin:
             began = time.monotonic()
             (side.launch or self.run)(*command, cwd=folder, stdin=stdin, statuses=side.statuses)
