@@ -72,7 +72,9 @@ static void outlast(SiteRoute bad, const char *option, const char *value) {
     Process *crawl = START_ON(site, "/[1-40]", PATIENT, option, value);
     wait_until(Web_is_held_by("c.crawl", "outage"));
     assert_json(Web_status("c.crawl"), "ok failed", "[5, 0]");
-    assert_int_equal(Site_count(site, "/40"), 0);
+    // The slot goes on to other URLs while a redirect is looked up or a page is read.
+    bool judged_later = bad.headers || bad.body;
+    assert_in_range(Site_count(site, "/40"), 0, judged_later);
     spell->mended = true;
     assert_exits(crawl, 0);
     assert_whole(40);
