@@ -2,26 +2,26 @@
 
 Attempt *Attempt_new(const char *url) {
     size_t size = strlen(url) + 1;
-    Attempt *attempt = g_atomic_rc_box_alloc0(sizeof *attempt + size);
+    Attempt *attempt = g_malloc0(sizeof *attempt + size);
+    attempt->references = 1;
     memcpy(attempt->url, url, size);
     return attempt;
 }
 
 Attempt *Attempt_ref(Attempt *attempt) {
-    return g_atomic_rc_box_acquire(attempt);
+    attempt->references++;
+    return attempt;
 }
 
-static void clear(void *data) {
-    Attempt *attempt = data;
+void Attempt_unref(Attempt *attempt) {
+    if (--attempt->references > 0)
+        return;
     Response_clear(&attempt->response);
     g_free(attempt->verdict.message);
     g_free(attempt->location);
     g_free(attempt->title);
     g_free(attempt->preview);
-}
-
-void Attempt_unref(Attempt *attempt) {
-    g_atomic_rc_box_release_full(attempt, clear);
+    g_free(attempt);
 }
 
 void Attempt_conclude(Attempt *attempt, Outcome outcome, Reason reason, const char *cause,

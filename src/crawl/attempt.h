@@ -15,6 +15,7 @@ typedef struct {
 } Verdict;
 
 typedef struct Attempt {
+    _Atomic unsigned references;
     uint64_t number;
     UrlId id;
     uint32_t depth, ordinal; // 1 for a URL's first attempt

@@ -71,9 +71,10 @@ static void sort_params(Rules *rules) {
 }
 
 Rules *Rules_new(const Settings *settings, GError **error) {
-    g_autoptr(Rules) rules = g_atomic_rc_box_new(Rules);
+    g_autoptr(Rules) rules = g_new(Rules, 1);
     uint32_t depth = depth_of(settings);
     *rules = (Rules){
+        .references = 1,
         .settings = Settings_copy(settings),
         .include = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
         .exclude = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
@@ -96,20 +97,19 @@ Rules *Rules_new(const Settings *settings, GError **error) {
 }
 
 Rules *Rules_ref(Rules *rules) {
-    return g_atomic_rc_box_acquire(rules);
+    rules->references++;
+    return rules;
 }
 
-static void clear(void *data) {
-    Rules *rules = data;
+void Rules_unref(Rules *rules) {
+    if (--rules->references > 0)
+        return;
     Settings_free(rules->settings);
     g_ptr_array_unref(rules->include);
     g_ptr_array_unref(rules->exclude);
     g_ptr_array_unref(rules->plain_params);
     g_ptr_array_unref(rules->secret_params);
-}
-
-void Rules_unref(Rules *rules) {
-    g_atomic_rc_box_release_full(rules, clear);
+    g_free(rules);
 }
 
 PageReader *Rules_new_reader(const Rules *rules, GError **error) {

@@ -7,6 +7,7 @@
 #include "store/record.h"
 
 typedef struct {
+    _Atomic unsigned references;
     Settings *settings;
     GPtrArray *include, *exclude; // GRegex
     GPtrArray *plain_params;      // part of each given URL
