@@ -91,7 +91,7 @@ Rules *Rules_new(const Settings *settings, GError **error) {
     sort_params(rules);
     if (!compile_all(settings->include, rules->include, error) ||
         !compile_all(settings->exclude, rules->exclude, error))
-        return NULL;
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not follow g_autoptr
     g_autoptr(PageReader) reader = Rules_new_reader(rules, error);
     return reader ? g_steal_pointer(&rules) : NULL;
 }
