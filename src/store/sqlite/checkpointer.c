@@ -15,14 +15,32 @@ struct Checkpointer {
     pthread_mutex_t lock; // for what follows
     pthread_cond_t changed;
     bool wanted, stopping;
+    int length, copied; // of the log, at the last commit and the last copy
+
     pthread_mutex_t copying;
 };
 
+static bool has_uncopied_pages(Checkpointer *checkpointer) {
+    pthread_mutex_lock(&checkpointer->lock);
+    bool any = checkpointer->length > checkpointer->copied;
+    pthread_mutex_unlock(&checkpointer->lock);
+    return any;
+}
+
+// A log that is wholly copied is left alone: the writer may be starting it over, and before SQLite
+// 3.51.3 a checkpoint that begins just then corrupts the file.
 // A failure loses nothing: the log keeps the pages, and the writer's own commits report a full
 // disk.
 static void copy_log(Checkpointer *checkpointer, sqlite3 *handle) {
     pthread_mutex_lock(&checkpointer->copying);
-    sqlite3_wal_checkpoint_v2(handle, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    int copied;
+    if (has_uncopied_pages(checkpointer) &&
+        sqlite3_wal_checkpoint_v2(handle, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, &copied) ==
+            SQLITE_OK) {
+        pthread_mutex_lock(&checkpointer->lock);
+        checkpointer->copied = copied;
+        pthread_mutex_unlock(&checkpointer->lock);
+    }
     pthread_mutex_unlock(&checkpointer->copying);
 }
 
@@ -63,12 +81,19 @@ static void request(Checkpointer *checkpointer) {
     raise_flag(checkpointer, &checkpointer->wanted);
 }
 
+static void note_length(Checkpointer *checkpointer, int pages) {
+    pthread_mutex_lock(&checkpointer->lock);
+    if (pages <= checkpointer->length) // it has started over
+        checkpointer->copied = checkpointer->asked_at = 0;
+    checkpointer->length = pages;
+    pthread_mutex_unlock(&checkpointer->lock);
+}
+
 // The log starts over only if all of it has been copied when a transaction begins, which a busy
 // writer never lets the thread achieve. So the writer copies the last part itself.
 static int committed(void *data, sqlite3 *writer, G_GNUC_UNUSED const char *schema, int pages) {
     Checkpointer *checkpointer = data;
-    if (pages < checkpointer->asked_at)
-        checkpointer->asked_at = 0;
+    note_length(checkpointer, pages);
     if (pages >= WORTH_RESTARTING) {
         copy_log(checkpointer, writer);
     } else if (pages - checkpointer->asked_at >= WORTH_COPYING) {
