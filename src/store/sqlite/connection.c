@@ -97,7 +97,7 @@ static sqlite3_stmt *prepare(Connection *connection, const char *sql, Params par
         g_hash_table_insert(connection->statements, (void *)sql, statement);
     }
     // A query that is put together from parts may not use its last parameters.
-    size_t used = (size_t)sqlite3_bind_parameter_count(statement);
+    size_t used = statement ? (size_t)sqlite3_bind_parameter_count(statement) : 0;
     for (size_t i = 0; i < params.count && i < used && status == SQLITE_OK; i++)
         status = bind(statement, (int)i + 1, &params.values[i]);
     if (status == SQLITE_OK)
@@ -106,11 +106,19 @@ static sqlite3_stmt *prepare(Connection *connection, const char *sql, Params par
     return NULL;
 }
 
+// SQLite may use what is bound for as long as it is bound.
+static void release(sqlite3_stmt *statement) {
+    if (statement) {
+        sqlite3_reset(statement);
+        sqlite3_clear_bindings(statement);
+    }
+}
+
 static void run(Db *db, const char *sql, Params params) {
     sqlite3_stmt *statement = prepare((Connection *)db, sql, params);
     if (statement && sqlite3_step(statement) != SQLITE_DONE)
         fail((Connection *)db);
-    sqlite3_reset(statement);
+    release(statement);
 }
 
 static Rows *query(Db *db, const char *sql, Params params) {
@@ -131,14 +139,15 @@ static Rows *query_each(Db *db, const char *sql, const uint32_t *ids, size_t cou
     return &answer->rows;
 }
 
-static Value read_cell(sqlite3_value *value) {
-    int type = sqlite3_value_type(value);
+static Value read_cell(sqlite3_stmt *statement, int column) {
+    int type = sqlite3_column_type(statement, column);
     if (type == SQLITE_NULL)
         return (Value){.null = true};
     if (type == SQLITE_INTEGER)
-        return NUMBER(sqlite3_value_int64(value));
-    const void *bytes = type == SQLITE_BLOB ? sqlite3_value_blob(value) : sqlite3_value_text(value);
-    return BLOB(bytes, (size_t)sqlite3_value_bytes(value));
+        return NUMBER(sqlite3_column_int64(statement, column));
+    const void *bytes = type == SQLITE_BLOB ? sqlite3_column_blob(statement, column)
+                                            : sqlite3_column_text(statement, column);
+    return BLOB(bytes, (size_t)sqlite3_column_bytes(statement, column));
 }
 
 static bool next(Rows *rows) {
@@ -155,16 +164,16 @@ static bool next(Rows *rows) {
     if (status != SQLITE_ROW) {
         if (status != SQLITE_DONE)
             fail((Connection *)rows->db);
-        sqlite3_reset(g_steal_pointer(&answer->statement));
+        release(g_steal_pointer(&answer->statement));
         return false;
     }
     for (int i = 0, count = sqlite3_column_count(statement); i < count; i++)
-        rows->cells[i] = read_cell(sqlite3_column_value(statement, i));
+        rows->cells[i] = read_cell(statement, i);
     return true;
 }
 
 static void free_rows(Rows *rows) {
-    sqlite3_reset(((Answer *)rows)->statement);
+    release(((Answer *)rows)->statement);
     g_free(rows);
 }
 
@@ -225,7 +234,8 @@ Db *Sqlite_open(const char *file, int flags, const char *name) {
     count_connections(1);
     if (sqlite3_open_v2(file, &connection->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         fail(connection);
-    sqlite3_busy_timeout(connection->handle, BUSY_WAIT_MS);
+    else
+        sqlite3_busy_timeout(connection->handle, BUSY_WAIT_MS);
     return &connection->db;
 }
 
