@@ -1,7 +1,6 @@
 crawltop_module(export USES settings store page EXCLUDE "/(postgres|mongo)_[a-z]+\\.c$")
 if(TARGET PkgConfig::PQ)
-  target_sources(export PRIVATE postgres_link.c postgres_writer.c)
-  target_link_libraries(export PUBLIC PkgConfig::PQ)
+  target_sources(export PRIVATE postgres_writer.c)
 endif()
 if(TARGET PkgConfig::MONGOC)
   target_sources(export PRIVATE mongo_document.c mongo_driver.c mongo_writer.c)

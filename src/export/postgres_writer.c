@@ -1,9 +1,9 @@
 // A PostgreSQL table of records or items. A batch travels as a JSON parameter, and replaces the
 // rows of its URLs in one transaction.
 #include "base/error.h"
-#include "export/postgres_link.h"
 #include "export/writer.h"
 #include "page/value/json_text.h"
+#include "store/postgres/link.h"
 
 #define COLUMN_DEFINITION(constant, name, type) name " " type ", "
 #define COLUMN_AFTER_COMMA(constant, name, type) "," name
@@ -13,9 +13,9 @@ static const char *const ITEM_COLUMNS = "url,item,data,change";
 
 // The indexes are hashes, since a URL can be too long for a B-tree.
 static const char CREATE_RECORDS[] =
-    "CREATE TABLE IF NOT EXISTS {} (" COLUMNS(COLUMN_DEFINITION) "EXCLUDE USING hash (url WITH =))";
+    "CREATE TABLE {} (" COLUMNS(COLUMN_DEFINITION) "EXCLUDE USING hash (url WITH =))";
 static const char CREATE_ITEMS[] =
-    "CREATE TABLE IF NOT EXISTS {} (url text, item integer, data jsonb, change text);"
+    "CREATE TABLE {} (url text, item integer, data jsonb, change text);"
     "CREATE INDEX ON {} USING hash (url)";
 // The workers of a shared crawl take turns, and a frozen one loses its turn.
 static const char BEGIN[] = "BEGIN ISOLATION LEVEL READ COMMITTED;"
@@ -69,31 +69,30 @@ static bool run(PostgresWriter *self, const char *sql, const GString *elements, 
     g_string_replace(statement, "*", self->items ? ITEM_COLUMNS : RECORD_COLUMNS, 0);
     g_string_replace(statement, "{}", self->table, 0);
     g_autofree char *array = elements ? g_strconcat("[", elements->str, "]", NULL) : NULL;
-    return PostgresLink_run(&self->link, statement->str, array, error);
+    return PostgresLink_run(&self->link, statement->str, array, error) >= 0;
 }
 
-static bool reach(PostgresWriter *self, GError **error) {
-    if (self->link.connection)
-        return true;
-    if (!PostgresLink_connect(&self->link, self->url, error))
-        return false;
-    // Even IF NOT EXISTS needs the right to create, which a user of a ready table may lack.
-    self->table_exists = run(self, "SELECT FROM {} LIMIT 0", NULL, NULL);
-    return true;
+// Asked with the turn held, since another writer may just have made it. Even IF NOT EXISTS needs
+// the right to create, which a user of a ready table may lack.
+static bool make_table(PostgresWriter *self, GError **error) {
+    int found = PostgresLink_run(&self->link, "SELECT FROM pg_class WHERE oid = to_regclass($1)",
+                                 self->table, error);
+    return found > 0 ||
+           (found == 0 && run(self, self->items ? CREATE_ITEMS : CREATE_RECORDS, NULL, error));
 }
 
 // A trial is rolled back. After a fault, the next call starts on a new connection.
 static bool send_batch(PostgresWriter *self, bool trial, GError **error) {
     g_autoptr(GError) why = NULL;
-    if (reach(self, &why) && run(self, BEGIN, NULL, &why) &&
-        (self->table_exists ||
-         run(self, self->items ? CREATE_ITEMS : CREATE_RECORDS, NULL, &why)) &&
+    if ((self->link.connection || PostgresLink_connect(&self->link, self->url, false, &why)) &&
+        run(self, BEGIN, NULL, &why) && (self->table_exists || make_table(self, &why)) &&
         run(self, DELETE, self->urls, &why) && run(self, INSERT, self->rows, &why) &&
         run(self, trial ? "ROLLBACK" : "COMMIT", NULL, &why)) {
         self->table_exists |= !trial;
         return true;
     }
     PostgresLink_close(&self->link);
+    self->table_exists = false;
     return Writer_fail(&self->writer, error, trial ? ERROR_USAGE : ERROR_AWAY, why->message);
 }
 
@@ -116,12 +115,6 @@ static void clear(Writer *writer) {
     g_string_free(self->rows, TRUE);
 }
 
-static char *quote_name(const char *name) {
-    g_autoptr(GString) doubled = g_string_new(name);
-    g_string_replace(doubled, "\"", "\"\"", 0);
-    return g_strconcat("\"", doubled->str, "\"", NULL);
-}
-
 Writer *PostgresWriter_open(const Database *database, GError **error) {
     static const WriterOperations OPERATIONS = {.add = add, .flush = flush, .clear = clear};
     PostgresWriter *self = g_new(PostgresWriter, 1);
@@ -129,7 +122,7 @@ Writer *PostgresWriter_open(const Database *database, GError **error) {
         .writer = {&OPERATIONS, WRITER_DATABASE, .label = g_strdup(database->label),
                    .waits_for_others = true},
         .url = g_strdup(database->url),
-        .table = quote_name(database->table),
+        .table = PostgresLink_quote(database->table),
         .items = database->items,
         .link.abandoned = &self->writer.abandoned,
         .row = Row_new(),

@@ -54,6 +54,32 @@ TEST(a_table_that_does_not_fit_is_refused_untouched) {
     assert_int_equal(Site_count(site, NULL), 0);
 }
 
+TEST(a_database_that_cannot_hold_all_text_is_refused) {
+    query("CREATE DATABASE postgres_latin ENCODING LATIN1 LOCALE 'C' TEMPLATE template0");
+    Site *site = SITE({"/", "<title>\u65E5</title>"});
+    const char *url = Lab_text("%s_latin", database.url);
+    assert_contains(RUN(2, Site_url(site, "/"), "-o", url)->err, "must be UTF8");
+    assert_contains(RUN(2, Site_url(site, "/"), "--db", url)->err, "must be UTF8");
+    assert_int_equal(Site_count(site, NULL), 0);
+}
+
+TEST(writers_that_start_together_make_one_table) {
+    Site *site = SITE({"/", "<p>1"});
+    RUN(0, Site_url(site, "/"), "-f", "p=p", "--items", "--name", "twice", "-o", database.url, "-o",
+        Lab_text("%s?application_name=other", database.url));
+    assert_string_equal(query("SELECT count(*) FROM pg_indexes WHERE tablename = 'twice_items'"),
+                        "1");
+    assert_string_equal(paths("twice_items"), "/");
+}
+
+TEST(the_deepest_json_is_stored) {
+    const char *open = Lab_keep(g_strnfill(250, '['), g_free);
+    const char *json = Lab_text("%s%s", open, (char *)Lab_keep(g_strnfill(250, ']'), g_free));
+    Database_store_value(&database, json);
+    assert_string_equal(
+        query(Lab_text("SELECT count(*) FROM odd_records WHERE data -> 'v' = '%s'", json)), "1");
+}
+
 TEST(a_shared_crawl_and_its_output_use_one_database) {
     Site *site = SITE({"/a"}, {"/b", .gated = true});
     Process *crawl = START(Site_url(site, "/{a,b}"), "-t", "5m", "--db", database.url, "--name",

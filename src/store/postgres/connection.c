@@ -4,7 +4,7 @@
 
 #include <poll.h>
 
-enum { PATIENCE_MS = 30000, MAX_AWAITED = 2048, MAX_PARAMS = 32 };
+enum { MAX_AWAITED = 2048, MAX_PARAMS = 32 };
 
 typedef struct {
     Rows rows;
@@ -17,29 +17,28 @@ typedef struct {
 typedef struct {
     Db db;
     StorePlace place;
-    PGconn *session;        // NULL once lost
+    PostgresLink link;      // closed once lost
     GHashTable *statements; // the name of each prepared statement, by the address of its text
     GPtrArray *awaited;     // for each command in the pipeline, its Answer or NULL
 } Connection;
 
-static void fail(Connection *connection, const PGresult *result) {
-    Session_fail(connection->session, result, &connection->db);
+static void take_fault(Connection *connection, GError *why) {
+    Db_fail(&connection->db, (ErrorCode)why->code, "%s: %s", connection->db.name, why->message);
+    g_error_free(why);
 }
 
-// Sends and receives until a result is ready. NULL after a command's last, and after a fault.
+static void fail(Connection *connection, const PGresult *result) {
+    GError *why = NULL;
+    PostgresLink_fail(&connection->link, result, &why);
+    take_fault(connection, why);
+}
+
+// NULL after a command's last, and after a fault.
 static PGresult *next_result(Connection *connection) {
-    PGconn *session = connection->session;
-    while (!connection->db.fault && PQisBusy(session)) {
-        int unsent = PQflush(session);
-        if (unsent >= 0 && !PQisBusy(session))
-            break;
-        struct pollfd socket = {PQsocket(session), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        if (unsent >= 0 && poll(&socket, 1, PATIENCE_MS) == 0)
-            Db_fail(&connection->db, ERROR_AWAY, "%s does not answer", connection->db.name);
-        else if (unsent < 0 || !PQconsumeInput(session))
-            fail(connection, NULL);
-    }
-    return connection->db.fault ? NULL : PQgetResult(session);
+    GError *why = NULL;
+    if (!connection->db.fault && !PostgresLink_await(&connection->link, &why))
+        take_fault(connection, why);
+    return connection->db.fault ? NULL : PQgetResult(connection->link.connection);
 }
 
 static void take_results(Connection *connection, Answer *answer) {
@@ -60,7 +59,7 @@ void Postgres_wait(Db *db) {
     Connection *connection = (Connection *)db;
     GPtrArray *awaited = connection->awaited;
     if (awaited->len > 0) {
-        if (!db->fault && !PQpipelineSync(connection->session))
+        if (!db->fault && !PQpipelineSync(connection->link.connection))
             fail(connection, NULL);
         for (guint i = 0; i < awaited->len; i++)
             take_results(connection, awaited->pdata[i]);
@@ -71,7 +70,7 @@ void Postgres_wait(Db *db) {
         PQclear(end);
     }
     if (db->fault)
-        g_clear_pointer(&connection->session, PQfinish);
+        PostgresLink_close(&connection->link);
 }
 
 static void expect(Connection *connection, bool sent, Answer *answer) {
@@ -94,8 +93,8 @@ static const char *prepare(Connection *connection, const char *sql, Params param
     for (size_t i = 0; i < params.count; i++)
         types[i] = TYPES[params.values[i].kind];
     g_autofree char *text = g_strdelimit(g_strdup(sql), "?", '$');
-    expect(connection, PQsendPrepare(connection->session, name, text, (int)params.count, types),
-           NULL);
+    expect(connection,
+           PQsendPrepare(connection->link.connection, name, text, (int)params.count, types), NULL);
     return name;
 }
 
@@ -115,8 +114,8 @@ static void send_statement(Connection *connection, const char *sql, Params param
     }
     const char *name = prepare(connection, sql, params);
     expect(connection,
-           PQsendQueryPrepared(connection->session, name, (int)params.count, values, lengths,
-                               binary, true),
+           PQsendQueryPrepared(connection->link.connection, name, (int)params.count, values,
+                               lengths, binary, true),
            answer);
     if (connection->awaited->len >= MAX_AWAITED)
         Postgres_wait(&connection->db);
@@ -128,10 +127,11 @@ static void script(Db *db, const char *sql) {
     Postgres_wait(db);
     if (db->fault)
         return;
-    if (!PQexitPipelineMode(connection->session) || !PQsendQuery(connection->session, sql))
+    if (!PQexitPipelineMode(connection->link.connection) ||
+        !PQsendQuery(connection->link.connection, sql))
         fail(connection, NULL);
     take_results(connection, NULL);
-    if (!db->fault && !PQenterPipelineMode(connection->session))
+    if (!db->fault && !PQenterPipelineMode(connection->link.connection))
         fail(connection, NULL);
 }
 
@@ -198,22 +198,23 @@ static void free_rows(Rows *rows) {
 
 static void connect_session(Connection *connection, bool first) {
     g_hash_table_remove_all(connection->statements);
-    connection->session = Session_open(&connection->place, first, &connection->db);
-    if (connection->session && !PQenterPipelineMode(connection->session))
+    GError *why = NULL;
+    if (!Session_open(&connection->link, &connection->place, first, &why))
+        take_fault(connection, why);
+    else if (!PQenterPipelineMode(connection->link.connection))
         fail(connection, NULL);
 }
 
 // A server that has gone has left its goodbye, or the end of the stream, to be read.
 static bool is_alive(PGconn *session) {
-    struct pollfd socket = {PQsocket(session), POLLRDHUP, 0};
-    return session && poll(&socket, 1, 0) <= 0;
+    return session && poll(&(struct pollfd){PQsocket(session), POLLRDHUP, 0}, 1, 0) <= 0;
 }
 
 bool Postgres_reconnect(Db *db) {
     Connection *connection = (Connection *)db;
-    if (is_alive(connection->session))
+    if (is_alive(connection->link.connection))
         return false;
-    PQfinish(connection->session);
+    PostgresLink_close(&connection->link);
     connect_session(connection, false);
     return true;
 }
@@ -237,7 +238,7 @@ static bool end_reading(Db *db, GError **error) {
 
 static void close_connection(Db *db) {
     Connection *connection = (Connection *)db;
-    PQfinish(connection->session);
+    PostgresLink_close(&connection->link);
     g_hash_table_unref(connection->statements);
     g_ptr_array_unref(connection->awaited);
     g_free((char *)connection->place.path);

@@ -1,14 +1,9 @@
-// Opens a libpq connection to a crawl's schema, and turns its faults into errors that hold no
-// password.
+// Connects to a crawl's schema, with the settings that the store's queries are written for.
 #pragma once
 
-#include "store/db.h"
+#include "store/postgres/link.h"
 #include "store/store.h"
 
-#include <libpq-fe.h>
-
 const char *Session_schema(const StorePlace *place);
-// NULL, with the fault in `db`. A server that turns the `first` connection down is a usage error.
-PGconn *Session_open(const StorePlace *place, bool first, Db *db);
-// `result` may be NULL.
-void Session_fail(const PGconn *session, const PGresult *result, Db *db);
+// After a fault the link is closed, and the error holds no password.
+bool Session_open(PostgresLink *link, const StorePlace *place, bool first, GError **error);

@@ -1,5 +1,6 @@
 #include "store/postgres/tables.h"
 
+#include "base/hash.h"
 #include "store/backend.h"
 #include "store/postgres/session.h"
 #include "store/schema.h"
@@ -40,8 +41,9 @@ static bool is_crawl(Db *db) {
 
 bool Tables_create(Db *db, const StorePlace *place) {
     Db_run(db, "BEGIN", NO_PARAMS);
-    Db_run(db, "SELECT pg_advisory_xact_lock(hashtext('crawltop ' || ?1))",
-           PARAMS(TEXT(Session_schema(place))));
+    const char *schema = Session_schema(place);
+    Db_run(db, "SELECT pg_advisory_xact_lock(?1)",
+           PARAMS(NUMBER(Hash_bytes(schema, strlen(schema)))));
     bool lacks_schema = Db_number(db, "SELECT current_schema() IS NULL", NO_PARAMS);
     if (lacks_schema)
         Db_script(db, WITH_SCHEMA("CREATE SCHEMA %I"));
