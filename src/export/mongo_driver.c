@@ -24,9 +24,9 @@ static void load(void) {
             return;
         }
     }
-    mongoc.init();
     // Its own log goes to stderr, over the dashboard, and may quote the URL.
     mongoc.log_set_handler(NULL, NULL);
+    mongoc.init();
 }
 
 bool MongoDriver_load(GError **error) {

@@ -92,7 +92,10 @@ static bool index_items(MongoWriter *self, bson_error_t *fault) {
         return true;
     bson_t *command = BCON_NEW("createIndexes", BCON_UTF8(self->name), "indexes", "[", "{", "key",
                                "{", "url", BCON_INT32(1), "}", "name", "url_1", "}", "]");
-    self->indexed = mongoc.collection_command_simple(self->collection, command, NULL, NULL, fault);
+    bson_t reply;
+    self->indexed =
+        mongoc.collection_command_simple(self->collection, command, NULL, &reply, fault);
+    bson_destroy(&reply);
     bson_destroy(command);
     return self->indexed;
 }
@@ -115,7 +118,11 @@ static bool send_edits(MongoWriter *self, bson_error_t *fault) {
         sent = edit->document ||
                mongoc.bulk_operation_remove_many_with_opts(bulk, edit->selector, NULL, fault);
     }
-    sent = sent && mongoc.bulk_operation_execute(bulk, NULL, fault);
+    if (sent) {
+        bson_t reply;
+        sent = mongoc.bulk_operation_execute(bulk, &reply, fault) != 0;
+        bson_destroy(&reply);
+    }
     mongoc.bulk_operation_destroy(bulk);
     bson_destroy(upsert);
     bson_destroy(unordered);
