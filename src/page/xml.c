@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "page/key_table.h"
 #include "page/node.h"
+#include "page/xml_ampersands.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
@@ -84,6 +85,11 @@ static void explain(xmlParserCtxt *parser, int skipped_lines, GError **error) {
 }
 
 xmlDoc *Xml_parse(const char *text, size_t length, GError **error) {
+    g_autoptr(GString) mended = Xml_mend_ampersands(text, length);
+    if (mended) {
+        text = mended->str;
+        length = mended->len;
+    }
     if (is_too_large(text, length)) {
         Error_set(error, ERROR_FAILURE, "the XML has more than %s tags and attributes",
                   Format_count(MAX_TAGS_AND_ATTRIBUTES).text);
@@ -99,7 +105,7 @@ xmlDoc *Xml_parse(const char *text, size_t length, GError **error) {
     parser->sax->externalSubset = NULL;
     xmlDoc *tree = xmlCtxtReadMemory(parser, text, (int)length, NULL, NULL,
                                      XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA |
-                                         XML_PARSE_IGNORE_ENC | XML_PARSE_COMPACT);
+                                         XML_PARSE_IGNORE_ENC);
     // After a text that is too long, libxml2 stops and returns the tree so far.
     if (tree && parser->errNo == XML_ERR_NO_MEMORY)
         g_clear_pointer(&tree, xmlFreeDoc);

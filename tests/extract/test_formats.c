@@ -77,6 +77,33 @@ static void feeds_need_no_prefixes(void **state G_GNUC_UNUSED) {
                  {":url=/feed/entry", "'http://site.test/b/1'"});
 }
 
+static void stray_ampersands_lose_nothing(void **state G_GNUC_UNUSED) {
+    CHECK_FIELDS(XML, "<!DOCTYPE rss SYSTEM 'rss-0.91.dtd'><rss>caf&eacute; &own;</rss>",
+                 {"=/rss", "'caf\u00E9 &own;'"});
+    CHECK_FIELDS(XML, "<a b='?x=1&copy=2'>R&D &LT;&#65;&fjlig;<!-- & --><![CDATA[&amp;&]]>&;&</a>",
+                 {"=/a/@b", "'?x=1&copy=2'"}, {"=/a", "'R&D <Afj&amp;&&;&'"});
+    CHECK_FIELDS(XML, "<!DOCTYPE a [<!ENTITY b '&copy;'><!ENTITY copy 'own'>]><a>&b;&reg;</a>",
+                 {"=/a", "'own\u00AE'"});
+}
+
+// Whichever of a text's ampersands are escaped, it reads the same.
+static void escaping_an_ampersand_changes_nothing(void **state G_GNUC_UNUSED) {
+    static const char *const PARTS[] = {"&", "&", "x", "copy", "amp", "=1", "#", " y", "\u00E9"};
+    g_autoptr(GRand) dice = g_rand_new_with_seed(7);
+    for (int round = 0; round < 500; round++) {
+        g_autoptr(GString) written = g_string_new("<a>.");
+        g_autoptr(GString) meant = g_string_new("'.");
+        for (int parts = g_rand_int_range(dice, 0, 30); parts > 0; parts--) {
+            const char *part = PARTS[g_rand_int_range(dice, 0, G_N_ELEMENTS(PARTS))];
+            g_string_append(written, *part == '&' && g_rand_boolean(dice) ? "&amp;" : part);
+            g_string_append(meant, part);
+        }
+        g_string_append(written, "</a>");
+        g_string_append_c(meant, '\'');
+        CHECK_FIELDS(XML, written->str, {"=/a", meant->str});
+    }
+}
+
 static void xml_loads_nothing(void **state G_GNUC_UNUSED) {
     g_autofree char *path = NULL;
     close(g_file_open_tmp(NULL, &path, NULL));
@@ -89,7 +116,7 @@ static void xml_loads_nothing(void **state G_GNUC_UNUSED) {
     g_file_set_contents(path, "<!ENTITY out 'outside'>", -1, NULL);
     g_autofree char *subset = g_strdup_printf(
         "<!DOCTYPE a SYSTEM '%s' [<!ENTITY %% p SYSTEM '%s'>%%p;]><a>1&out;</a>", path, path);
-    CHECK_FIELDS(XML, subset, {"=/a", "'1'"});
+    CHECK_FIELDS(XML, subset, {"=/a", "'1&out;'"});
     g_unlink(path);
 }
 
@@ -157,6 +184,8 @@ int main(void) {
         cmocka_unit_test(json_faults),
         cmocka_unit_test(linked_data),
         cmocka_unit_test(feeds_need_no_prefixes),
+        cmocka_unit_test(stray_ampersands_lose_nothing),
+        cmocka_unit_test(escaping_an_ampersand_changes_nothing),
         cmocka_unit_test(xml_loads_nothing),
         cmocka_unit_test(xml_past_a_limit_is_refused),
         cmocka_unit_test(regular_expressions),

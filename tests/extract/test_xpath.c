@@ -53,7 +53,7 @@ static void a_runaway_fails_one_page_in_silence(void **state G_GNUC_UNUSED) {
     PageFindings findings;
     Page page = page_of(HTML, large);
     bool good = PageReader_read(reader, &page, READ_FIELDS, &findings, &error);
-    g_autofree char *malformed = value_of("=//a", XML, "<a><b:c>&x;</a>");
+    g_autofree char *malformed = value_of("=//a", XML, "<a><b:c></a>");
 
     dup2(real_stderr, STDERR_FILENO);
     close(real_stderr);

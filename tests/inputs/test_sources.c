@@ -111,6 +111,10 @@ static void sitemaps_of_every_kind(void **state G_GNUC_UNUSED) {
         {"<?xml version='1.0' encoding='latin1'?><urlset><url><loc>/\xE9</loc></url></urlset>",
          "/%C3%A9"},
         {"<urlset/>", ""},
+        {"<urlset><url><loc>/b?x=1&copy=2&amp;z&</loc></url></urlset>", "/b?x=1&copy=2&z&"},
+        {"<!DOCTYPE urlset SYSTEM 'absent.dtd'><urlset><url><loc>/&eacute;?&e;</loc></url></urlset>",
+         "/%C3%A9?&e;"},
+        {"<feed><entry><title>a&nbsp;b</title><link href='/a?x&y'/></entry></feed>", "/a?x&y"},
         {"<rss><channel><link>/</link><image><link>/i</link></image><item><link>/a</link></item>"
          "</channel></rss>",
          "/a"},
@@ -136,14 +140,12 @@ static void faulty_sitemaps_are_explained(void **state G_GNUC_UNUSED) {
         {"<!DOCTYPE html><p>Not found", "it is an HTML page"},
         {"<error>no</error>", "it is XML, but no sitemap"},
         {"<urlset>" ENTRY "<url><loc>http://h/cut", "/a its XML is"},
-        {"\n<urlset>" ENTRY "\n<url><loc>/b?x=1&y=2</loc></url></urlset>",
+        {"\n<urlset>" ENTRY "\n<url><loc>/b?x=1&y=2</url></urlset>",
          "/a its XML is malformed at line 3"},
         {"<!DOCTYPE urlset [<!ENTITY e SYSTEM 'absent.txt'>]><urlset>" ENTRY "</urlset>",
          "it declares XML entities"},
         {"<!DOCTYPE urlset [<!ENTITY e 'x'>]><urlset>" ENTRY "</urlset>",
          "it declares XML entities"},
-        {"<!DOCTYPE urlset SYSTEM 'absent.dtd'><urlset><url><loc>/&e;</loc></url></urlset>",
-         "its XML is malformed"},
         {"\x1F\x8B\x08", "its gzip stream is cut off"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

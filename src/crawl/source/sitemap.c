@@ -5,6 +5,8 @@
 #include "crawl/robots.h"
 #include "net/decompress.h"
 #include "page/url.h"
+#include "page/xml.h"
+#include "page/xml_ampersands.h"
 
 #include <libxml/parser.h>
 #include <string.h>
@@ -165,6 +167,12 @@ static bool read_xml(Reading *reading, const char *text, size_t length, GError *
                              .cdataBlock = add_text,
                              .entityDecl = declare_entity,
                              .serror = note_fault};
+    g_autoptr(GString) mended = Xml_mend_ampersands(text, length);
+    if (mended) {
+        text = mended->str;
+        length = mended->len;
+    }
+    Xml_silence();
     g_autoptr(GString) link = g_string_new(NULL);
     reading->link = link;
     xmlParserCtxt *parser = reading->parser =

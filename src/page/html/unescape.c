@@ -37,6 +37,11 @@ static const Entity *find_entity(Slice name) {
     return bsearch(&name, entities, G_N_ELEMENTS(entities), sizeof *entities, compare_name);
 }
 
+const char *Html_entity(Slice name) {
+    const Entity *entity = find_entity(name);
+    return entity ? entity->text : NULL;
+}
+
 // The readers take the text after "&", and return what follows the reference, or NULL for none.
 static const char *read_named(Slice text, TextKind kind, char **out) {
     Slice name = {text.start, text.start};

@@ -18,5 +18,8 @@ ALWAYS_INLINE Matches Bytes_are_escapes(Bytes bytes) {
     return (bytes == '&') | (bytes == '\r') | (bytes == 0);
 }
 
+// What a name stands for, given with its semicolon: "eacute;". NULL if HTML has no such name.
+const char *Html_entity(Slice name);
+
 // Returns `source` itself, or text in the arena.
 Slice Html_unescape(Slice source, TextKind kind, Arena *arena);

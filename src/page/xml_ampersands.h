@@ -1,0 +1,9 @@
+// Real feeds and sitemaps hold bare ampersands and HTML's names for characters. libxml2 refuses
+// both, or drops them without a word if the text names a DTD. Any thread.
+#pragma once
+
+#include <glib.h>
+
+// Rewrites each ampersand that XML cannot read as one that it can: `&eacute;` as that character,
+// and any other as itself. Lines keep their numbers. NULL if the text needs no change.
+GString *Xml_mend_ampersands(const char *text, size_t length);
