@@ -28,7 +28,7 @@ Profile *Profile_new(const NetOptions *options) {
         .cacert = g_strdup(options->cacert),
         .user = g_strdup(options->user),
         .plain_headers = curl_slist_append(NULL, ACCEPT_ENCODING),
-        .asks_for_range = sets_header(options->headers, "Range:"),
+        .has_range_header = sets_header(options->headers, "Range:"),
         .insecure = options->insecure,
         .timeout = options->timeout,
         .is_text = options->is_text,

@@ -9,7 +9,8 @@
 typedef struct {
     char *agent, *proxy, *cacert, *user;
     struct curl_slist *plain_headers, *secret_headers; // the second includes the first
-    bool asks_for_range, insecure;
+    bool has_range_header;                             // among the secret ones
+    bool insecure;
     Micros timeout;
     bool (*is_text)(const char *content_type);
     bool proxies_http, proxies_https, has_proxy_exceptions;

@@ -42,7 +42,7 @@ static bool wants_body(const Transfer *transfer) {
 
 // Such an answer to a request for the whole page is as good as one that was cut off.
 static bool is_unasked_part(const Transfer *transfer) {
-    if (transfer->response->status != 206 || transfer->profile->asks_for_range)
+    if (transfer->response->status != 206 || transfer->asked_for_range)
         return false;
     const char *range = Response_header(transfer->response, "Content-Range");
     const char *total = range ? strchr(range, '/') : NULL;

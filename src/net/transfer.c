@@ -157,6 +157,7 @@ bool Transfer_begin(Transfer *transfer, const Request *request, const char *cook
     transfer->https = request->url[4] == 's';
     transfer->may_be_private = request->may_be_private;
     transfer->repeatable = !request->method;
+    transfer->asked_for_range = request->with_secrets && transfer->profile->has_range_header;
     transfer->proxied = transfer->lacked_descriptor = false;
     transfer->headers_done = transfer->satisfied = false;
     transfer->detail[0] = '\0';

@@ -25,7 +25,7 @@ typedef struct Transfer {
     size_t most;
     int port;
     curl_socket_t opened; // the last socket that it opened, if any
-    bool multiplex, https, may_be_private, name_private, repeatable;
+    bool multiplex, https, may_be_private, name_private, repeatable, asked_for_range;
     bool refused_private, proxied, lacked_descriptor;
     bool headers_done;
     bool satisfied; // has all that is wanted, so that an error from here on is no fault

@@ -64,6 +64,12 @@ TEST(a_part_of_a_body_is_a_success_only_if_it_was_asked_for) {
     const char *urls = Site_url(site, "/{part,whole}");
     assert_json(CRAWL(urls, ONCE), "0.reason 1.reason", "['incomplete', null]");
     assert_json(CRAWL(urls, "-H", "Range: bytes=0-3"), "0.reason 1.reason", "[null, null]");
+
+    // The header is not sent on to another origin.
+    const char *location = Lab_text("Location: %s\r\n", Site_url(site, "/part"));
+    const char *moved = Site_url(SITE({"/", .status = 302, .headers = location}), "/");
+    assert_json(CRAWL_EXITING(3, moved, ONCE, "-H", "Range: bytes=0-3"), "0.reason",
+                "'incomplete'");
 }
 
 TEST(an_error_page_is_judged_by_its_status) {
