@@ -2,6 +2,7 @@
 #include "cli/manual/help.h"
 #include "cli/signals.h"
 #include "net/descriptors.h"
+#include "page/xml.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -23,6 +24,10 @@ static void keep_freed_memory(void) {
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
 #endif
+}
+
+static bool makes_requests(Verb verb) {
+    return verb == VERB_CRAWL || verb == VERB_RESUME || verb == VERB_REFRESH || verb == VERB_DEMO;
 }
 
 static int run(const Arguments *arguments) {
@@ -53,12 +58,14 @@ int main(int count, char **values) {
     fill_standard_streams();
     keep_freed_memory();
     setlocale(LC_CTYPE, "");
-    Descriptors_make_room();
-    Signals_start();
     g_autoptr(GError) error = NULL;
     Arguments arguments;
     if (!Arguments_parse(&arguments, count, values, &error))
         return Command_fail(error);
+    if (makes_requests(arguments.verb))
+        Descriptors_make_room();
+    Xml_silence();
+    Signals_start();
     int status = run(&arguments);
     Arguments_clear(&arguments);
     return status;

@@ -43,7 +43,7 @@ struct Net {
 
 // Half for requests, and half for idle connections and name lookups.
 static void share_out_descriptors(Net *net) {
-    uint32_t limit = Descriptors_raise_limit();
+    uint32_t limit = Descriptors_limit();
     uint32_t usable = limit > DESCRIPTORS_FOR_OTHERS ? limit - DESCRIPTORS_FOR_OTHERS : 0;
     net->most_requests = MAX(usable / 2, 1);
     net->home_lanes = CLAMP(net->most_requests / (2 * LANE_WIDTH), 1, HOME_LANES);
@@ -101,6 +101,12 @@ static void free_spares(Net *net) {
         Transfer_free(g_ptr_array_steal_index(net->spare, net->spare->len - 1));
 }
 
+static void close_lane(Lane *lane) {
+    g_clear_pointer(&lane->multi, curl_multi_cleanup);
+    lane->due = NEVER;
+    lane->has_news = false;
+}
+
 static void free_closed(uv_handle_t *timer) {
     g_free(timer->data);
 }
@@ -108,7 +114,7 @@ static void free_closed(uv_handle_t *timer) {
 void Net_free(Net *net) {
     free_spares(net);
     for (uint32_t i = 0; i < net->lane_count; i++)
-        curl_multi_cleanup(net->lanes[i].multi);
+        close_lane(&net->lanes[i]);
     curl_share_cleanup(net->share);
     Poller_free(net->poller);
     CookieText_clear(&net->cookies);
@@ -141,14 +147,9 @@ uint32_t Net_most_requests(const Net *net) {
     return net->most_requests;
 }
 
-static void close_lane(Net *net, Lane *lane) {
-    curl_multi_cleanup(lane->multi);
-    *lane = (Lane){.net = net, .due = NEVER};
-}
-
 static Lane *open_lane(Net *net, uint32_t index) {
     for (; net->lane_count <= index; net->lane_count++)
-        close_lane(net, &net->lanes[net->lane_count]);
+        net->lanes[net->lane_count] = (Lane){.net = net, .due = NEVER};
     Lane *lane = &net->lanes[index];
     if (lane->multi)
         return lane;
@@ -228,7 +229,7 @@ void Net_close_surplus(Net *net, uint64_t urls_left) {
         room += net->lanes[i].multi ? LANE_WIDTH : 0;
     for (uint32_t i = net->home_lanes; i < net->lane_count && room >= urls_left + LANE_WIDTH; i++) {
         if (net->lanes[i].multi && net->lanes[i].active == 0) {
-            close_lane(net, &net->lanes[i]);
+            close_lane(&net->lanes[i]);
             room -= LANE_WIDTH;
         }
     }
@@ -243,7 +244,7 @@ static void use_fewer_descriptors(Net *net) {
         if (lane->active > 0)
             curl_multi_setopt(lane->multi, CURLMOPT_MAXCONNECTS, (long)net->idle_per_lane);
         else
-            close_lane(net, lane);
+            close_lane(lane);
     }
 }
 
