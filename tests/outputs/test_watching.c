@@ -47,7 +47,7 @@ TEST(metrics_count_what_the_site_saw) {
     Site *site = SITE({"/1", .status = 500, .times = 1}, {"/1", "12345"}, {"/2", .status = 404},
                       {"*", .gated = true});
     START(Site_url(site, "/[1-4]"), "-c", "3", "--rate", "0", "--retry-wait", "1ms",
-          "--ignore-robots", "--metrics", port);
+          "--ignore-robots", "--db", "c.crawl", "--metrics", port);
     const char *text;
     wait_until(strstr(text = get(Site_url(placeholder, "/metrics")), "{outcome=\"ok\"} 1\n") &&
                strstr(text, "{outcome=\"failed\"} 1\n") && strstr(text, "_slots_in_use 2\n"));
@@ -63,6 +63,9 @@ TEST(metrics_count_what_the_site_saw) {
                                  "state{state=\"running\"} 1"};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         assert_contains(text, Lab_text("\ncrawltop_%s\n", lines[i]));
+    RUN(0, "ctl", "c.crawl", "pause");
+    RUN(0, "ctl", "c.crawl", "add", Site_url(site, "/5"));
+    wait_until(strstr(get(Site_url(placeholder, "/metrics")), "\ncrawltop_queued_urls 1\n"));
     assert_contains(get(Site_url(placeholder, "/")), "Only GET /metrics");
     assert_string_equal(get(Lab_text("http://127.0.0.2:%s/metrics", port)), "");
 }

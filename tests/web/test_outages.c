@@ -2,6 +2,7 @@
 #include "web.h"
 
 #include <stdatomic.h>
+#include <unistd.h>
 
 enum { GOOD_ANSWERS = 5 };
 
@@ -72,9 +73,8 @@ static void outlast(SiteRoute bad, const char *option, const char *value) {
     Process *crawl = START_ON(site, "/[1-40]", PATIENT, option, value);
     wait_until(Web_is_held_by("c.crawl", "outage"));
     assert_json(Web_status("c.crawl"), "ok failed", "[5, 0]");
-    // The slot goes on to other URLs while a redirect is looked up or a page is read.
-    bool judged_later = bad.headers || bad.body;
-    assert_in_range(Site_count(site, "/40"), 0, judged_later);
+    if (!bad.headers && !bad.body) // the others are tried on a longer queue, below
+        assert_int_equal(Site_count(site, "/40"), 0);
     spell->mended = true;
     assert_exits(crawl, 0);
     assert_whole(40);
@@ -96,6 +96,20 @@ TEST(dropped_connections_are_outlasted) {
 
 TEST(a_block_page_is_outlasted) {
     outlast((SiteRoute){.body = "<p>Are you human?"}, "--require", "h1");
+}
+
+// The slot goes on to other URLs while a redirect is looked up or a page is read, but not far.
+TEST(what_is_judged_later_still_spares_the_queue) {
+    const SiteRoute bad[] = {{.body = "<p>Are you human?"}, REDIRECT(NULL, 302, "/login")};
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++) {
+        Site *site = site_under(new_spell(bad[i]));
+        Process *crawl = START_ON(site, "/[1-5000]", PATIENT, "--require", "h1");
+        wait_until(Web_is_held_by("c.crawl", "outage"));
+        assert_json(Web_status("c.crawl"), "ok failed", "[5, 0]");
+        assert_int_equal(Site_count(site, "/2500"), 0);
+        assert_exits(Process_signal(crawl, SIGTERM), 143);
+        assert_int_equal(unlink("c.crawl"), 0);
+    }
 }
 
 TEST(a_login_page_is_the_same_page_whatever_its_query) {
