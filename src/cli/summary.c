@@ -64,10 +64,7 @@ static void say_failures(StoreReader *reader) {
         RecordQuery query = {ORDER_STORED, .outcomes = 1U << OUTCOME_FAILED,
                              .failure = g_array_index(filters, FailureFilter, i)};
         g_autofree char *example = NULL;
-        for (RecordCursor cursor = {0}; !example && !cursor.at_end;) {
-            if (!StoreReader_records(reader, &query, &cursor, 1, note_example, &example, NULL))
-                break;
-        }
+        StoreReader_first_records(reader, &query, 1, note_example, &example, NULL);
         Console_say("%-38s %s", (const char *)lines->pdata[i], example ? example : "");
     }
     if (causes.others > 0)
@@ -108,10 +105,8 @@ static void count_change(const Record *record, const void *body, size_t length, 
 static void say_changes(StoreReader *reader) {
     uint64_t counts[CHANGE_GONE + 1] = {0};
     RecordQuery query = {ORDER_STORED, .changed = true};
-    for (RecordCursor cursor = {0}; !cursor.at_end;) {
-        if (!StoreReader_records(reader, &query, &cursor, SIZE_MAX, count_change, counts, NULL))
-            return;
-    }
+    if (!StoreReader_first_records(reader, &query, SIZE_MAX, count_change, counts, NULL))
+        return;
     Console_say("The refresh found %s new, %s changed and %s gone",
                 Format_count(counts[CHANGE_NEW]).text, Format_count(counts[CHANGE_CHANGED]).text,
                 Format_count(counts[CHANGE_GONE]).text);

@@ -24,7 +24,7 @@ struct Feed {
     // The thread's own, until it ends.
     StoreReader *reader;
     RecordCursor cursor;
-    size_t batch_limit, batch_bytes;
+    size_t batch_limit;
     GByteArray *delivered; // a bit for each UrlId
     bool saw_refresh, only_gone;
     FeedTally tally;
@@ -57,7 +57,6 @@ static void deliver(Feed *feed, const Record *record, GBytes *body) {
 static void visit(const Record *record, const void *packed, size_t length, void *context) {
     Feed *feed = context;
     feed->records_read++;
-    feed->batch_bytes += length + (record->data ? strlen(record->data) : 0);
     feed->saw_refresh |= record->change != CHANGE_NONE;
     if (feed->only_gone && (record->change != CHANGE_GONE || was_delivered(feed, record->id)))
         return;
@@ -69,12 +68,11 @@ static void visit(const Record *record, const void *packed, size_t length, void 
 }
 
 static bool read_batch(Feed *feed, GError **error) {
-    feed->batch_bytes = 0;
     if (!StoreReader_records(feed->reader, &feed->plan.query, &feed->cursor, feed->batch_limit,
                              visit, feed, error))
         return false;
-    // Large records come in small batches.
-    if (feed->batch_bytes > BATCH_BYTES)
+    // Large records come in small batches, since PostgreSQL sends all that is asked for at once.
+    if (feed->cursor.bytes > BATCH_BYTES)
         feed->batch_limit = MAX(feed->batch_limit / 2, LEAST_BATCH);
     else if (!feed->cursor.at_end)
         feed->batch_limit = MIN(feed->batch_limit * 2, MOST_BATCH);

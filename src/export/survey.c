@@ -25,11 +25,9 @@ bool Survey_take(Survey *survey, const Settings *settings, bool with_links, GErr
     survey->failures = totals.outcomes[OUTCOME_FAILED];
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         survey->records += totals.outcomes[outcome];
-    for (RecordCursor cursor = {0}; !cursor.at_end && !survey->last_sequence;) {
-        if (!StoreReader_records(reader, &(RecordQuery){.order = ORDER_NEWEST}, &cursor, 1,
-                                 note_newest, survey, error))
-            return false;
-    }
+    if (!StoreReader_first_records(reader, &(RecordQuery){.order = ORDER_NEWEST}, 1, note_newest,
+                                   survey, error))
+        return false;
     if (with_links)
         survey->linked_from = StoreReader_linked_from(reader, error);
     return !with_links || survey->linked_from;

@@ -38,7 +38,8 @@ typedef struct {
 // A place in an order. Zero is the start. After the end, a later call finds what was stored since.
 typedef struct {
     uint64_t part, key;
-    bool at_end; // the last call reached the end
+    bool at_end;  // the last call reached the end
+    size_t bytes; // of the bodies and data that it showed
 } RecordCursor;
 
 // `body` is for BodyCodec_unpack; NULL if not asked for or not kept. Must not block.
@@ -48,6 +49,10 @@ typedef void (*RecordVisitor)(const Record *record, const void *body, size_t len
 // fewer or none before the end: go on until `at_end`.
 bool StoreReader_records(StoreReader *reader, const RecordQuery *query, RecordCursor *cursor,
                          size_t limit, RecordVisitor visit, void *context, GError **error);
+
+// Visits the first `limit` records, or all there are, however many calls that takes.
+bool StoreReader_first_records(StoreReader *reader, const RecordQuery *query, size_t limit,
+                               RecordVisitor visit, void *context, GError **error);
 
 // A table from each failed URL's id (GUINT_TO_POINTER) to a GPtrArray of the URLs that link to it.
 GHashTable *StoreReader_linked_from(StoreReader *reader, GError **error);
