@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sqlite3.h>
@@ -77,6 +78,18 @@ TEST(a_second_crawler_is_refused_by_any_path) {
     Rig_ok(rig, "/", "");
     Rig_close(rig);
     assert_string_equal(Rig_paths(Rig_open((StorePlace){"soft"}, STORE_EXISTING)), "/=0");
+}
+
+TEST(refusing_a_second_crawler_keeps_the_locks_of_the_first) {
+    Rig *rig = start("c.crawl", "/");
+    refusal("c.crawl", STORE_EXISTING);
+    enum { SQLITE_SHARED_BYTE = 0x40000002 };
+    struct flock holder = {.l_type = F_WRLCK, .l_start = SQLITE_SHARED_BYTE, .l_len = 1};
+    int descriptor = open("c.crawl", O_RDWR);
+    assert_int_equal(fcntl(descriptor, F_OFD_GETLK, &holder), 0);
+    assert_int_equal(holder.l_type, F_RDLCK);
+    Rig_close(rig);
+    close(descriptor);
 }
 
 TEST(other_files_are_refused_and_untouched) {
