@@ -31,7 +31,7 @@ static void fill_result(Settlement *settlement) {
     const Task *task = settlement->task;
     const Attempt *attempt = task->attempt;
     const Response *response = &attempt->response;
-    const char *type = Response_header(response, "Content-Type");
+    const char *type = Response_content_type(response);
     if (type && !g_utf8_validate(type, -1, NULL))
         type = settlement->mended_type = g_utf8_make_valid(type, -1);
     bool ok = attempt->verdict.outcome == OUTCOME_OK;

@@ -60,7 +60,20 @@ static Fault classify(CURLcode code, const char *detail, Phase phase, int os_err
     }
 }
 
+// Before 8.6, libcurl reports this as a lack of memory.
+static bool is_header_too_long(CURLcode code, Phase phase) {
+#if CURL_AT_LEAST_VERSION(8, 6, 0)
+    return code == CURLE_TOO_LARGE && phase >= PHASE_WAIT;
+#else
+    return code == CURLE_OUT_OF_MEMORY && phase >= PHASE_WAIT;
+#endif
+}
+
 Fault Fault_from_curl(CURLcode code, const char *detail, Phase phase, int os_error, bool proxied) {
+    if (is_header_too_long(code, phase))
+        return (Fault){.reason = REASON_TOO_LARGE,
+                       .cause = "too large",
+                       .message = g_strdup("the headers are larger than libcurl takes")};
     Fault fault = classify(code, detail, phase, os_error, proxied);
     fault.try_http1 = code == CURLE_HTTP2 || code == CURLE_HTTP2_STREAM;
     g_autofree char *text = g_utf8_make_valid(*detail ? detail : curl_easy_strerror(code), -1);

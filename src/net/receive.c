@@ -36,7 +36,7 @@ static bool wants_body(const Transfer *transfer) {
     if (response->status / 100 != 2 || response->status == 204)
         return false;
     if (transfer->wish == KEEP_IF_TEXT)
-        return transfer->profile->is_text(Response_header(response, "Content-Type"));
+        return transfer->profile->is_text(Response_content_type(response));
     return transfer->wish == KEEP_ALL || transfer->wish == KEEP_START;
 }
 

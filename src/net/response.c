@@ -5,11 +5,28 @@
 enum { USUAL_HEADER_BYTES = 500 };
 #define LONGEST_RETRY_AFTER_SECONDS (7 * 24 * HOUR / SECOND)
 
+static bool is_blank(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+static const char *after_blanks(const char *text) {
+    while (is_blank(*text))
+        text++;
+    return text;
+}
+
 void Response_add_header(Response *response, const char *line, size_t length) {
     if (!response->headers)
         response->headers = g_string_sized_new(USUAL_HEADER_BYTES);
-    g_string_append_len(response->headers, line, (gssize)strnlen(line, length));
-    g_string_append_c(response->headers, '\0');
+    GString *headers = response->headers;
+    length = strnlen(line, length);
+    if (headers->len > 0 && length > 0 && is_blank(*line)) { // libcurl does not unfold
+        for (; length > 0 && is_blank(*line); length--)
+            line++;
+        headers->str[headers->len - 1] = ' ';
+    }
+    g_string_append_len(headers, line, (gssize)length);
+    g_string_append_c(headers, '\0');
 }
 
 const char *Response_next_header(const Response *response, const char *name, const char *after) {
@@ -19,15 +36,34 @@ const char *Response_next_header(const Response *response, const char *name, con
     const char *end = response->headers->str + response->headers->len;
     const char *line = after ? after + strlen(after) + 1 : response->headers->str;
     for (; line < end; line += strlen(line) + 1) {
-        if (line + length < end && line[length] == ':' &&
-            g_ascii_strncasecmp(line, name, length) == 0)
-            return line + length + 1 + strspn(line + length + 1, " \t");
+        if (line + length >= end || (line[length] != ':' && !is_blank(line[length])) ||
+            g_ascii_strncasecmp(line, name, length) != 0)
+            continue;
+        const char *colon = after_blanks(line + length);
+        if (*colon == ':')
+            return after_blanks(colon + 1);
     }
     return NULL;
 }
 
 const char *Response_header(const Response *response, const char *name) {
     return Response_next_header(response, name, NULL);
+}
+
+// Whether `later` only names the same type again, and so leaves the charset as it was.
+static bool repeats_type(const char *earlier, const char *later) {
+    size_t length = strlen(later);
+    return g_ascii_strncasecmp(earlier, later, length) == 0 && strcspn(earlier, "; \t") == length;
+}
+
+const char *Response_content_type(const Response *response) {
+    const char *type = NULL;
+    for (const char *value = NULL;
+         (value = Response_next_header(response, "Content-Type", value));) {
+        if (!type || (strchr(value, '/') && *value != '*' && !repeats_type(type, value)))
+            type = value;
+    }
+    return type;
 }
 
 Micros Response_retry_after(const Response *response, Micros real_now) {

@@ -46,6 +46,8 @@ void Response_add_header(Response *response, const char *line, size_t length);
 // The value of the first header of that name after the value `after` (NULL: from the start).
 const char *Response_next_header(const Response *response, const char *name, const char *after);
 const char *Response_header(const Response *response, const char *name);
+// Of several such headers the last counts, as in a browser. NULL if there is none.
+const char *Response_content_type(const Response *response);
 
 // How long Retry-After asks to wait; 0 if it is absent or invalid.
 Micros Response_retry_after(const Response *response, Micros real_now);

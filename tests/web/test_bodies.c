@@ -72,6 +72,27 @@ TEST(a_part_of_a_body_is_a_success_only_if_it_was_asked_for) {
                 "'incomplete'");
 }
 
+TEST(headers_are_read_as_a_browser_reads_them) {
+    const char *const forms[] = {
+        "Content-Type: text/html;\r\n \tcharset=koi8-r\r\n",
+        "Content-Type : text/html; charset=koi8-r\r\n",
+        "Content-Type: text/plain\r\nContent-Type: text/html; charset=koi8-r\r\n",
+        "Content-Type: text/html; charset=koi8-r\r\nContent-Type: TEXT/html\r\nContent-Type: */*\r\n",
+        "X: y\r\n Content-Type: image/png\r\nContent-Type:\r\n text/html; charset=koi8-r\r\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        Site *site = SITE({"/", .status = 302, .headers = "Location:\r\n /a\r\n"},
+                          {"/a", "<title>\xC4\xC1</title>", .headers = forms[i], .type = ""});
+        assert_json(CRAWL(Site_url(site, "/")), "0.content_type 0.title",
+                    "['text/html', '\u0434\u0430']");
+    }
+}
+
+TEST(one_huge_header_is_too_large) {
+    Site *site = SITE({"/", .headers = Lab_text("X: %120000d\r\n", 1)});
+    assert_json(CRAWL_EXITING(3, Site_url(site, "/")), "0.reason 0.attempts", "['too_large', 1]");
+}
+
 TEST(an_error_page_is_judged_by_its_status) {
     SiteRoute missing = encoded("/a", "gzip", g_string_new("\x1F\x8B\x01\x02\x03"));
     missing.status = 404;

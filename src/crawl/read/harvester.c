@@ -175,7 +175,7 @@ void Harvester_read(Harvester *harvester, Task *task, Rules *rules) {
         harvester->reader = Rules_new_reader(rules, NULL); // it has compiled before
     }
     Response *response = &task->attempt->response;
-    Page page = {task->attempt->url, Response_header(response, "Content-Type"),
+    Page page = {task->attempt->url, Response_content_type(response),
                  response->body ? response->body : "", response->length};
     if (decompress(harvester, task, &page))
         read_body(harvester, task, &page);
