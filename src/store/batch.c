@@ -1,5 +1,6 @@
 #include "store/batch.h"
 
+#include "base/hash.h"
 #include "store/ledger/hops.h"
 #include "store/ledger/paths.h"
 #include "store/ledger/results.h"
@@ -24,12 +25,14 @@ void Batch_add(Batch *batch, Call call) {
     g_array_append_val(batch->calls, call);
 }
 
-// A removed fact keeps its row, for other workers to hear of it.
+// A removed fact keeps its row, for other workers to hear of it. A key is indexed by its start and
+// its hash, since PostgreSQL's B-trees take only about 2,700 bytes.
 static void put_fact(Ledger *ledger, const Fact *fact) {
     Db_run(ledger->db,
-           "INSERT INTO facts VALUES (?1, ?2, ?3)"
-           " ON CONFLICT (key) DO UPDATE SET value = ?2, turn = ?3",
-           PARAMS(TEXT(fact->key), TEXT(fact->value), NUMBER(ledger->counters.turn)));
+           "INSERT INTO facts VALUES (substr(?1, 1, 64), ?4, ?1, ?2, ?3)"
+           " ON CONFLICT (head, hash) DO UPDATE SET value = ?2, turn = ?3",
+           PARAMS(TEXT(fact->key), TEXT(fact->value), NUMBER(ledger->counters.turn),
+                  NUMBER(Hash_bytes(fact->key, strlen(fact->key)))));
 }
 
 static void answer_hop(Ledger *ledger, const Call *call, StoreNews *news) {

@@ -14,7 +14,8 @@ void StoreReader_close(StoreReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreReader, StoreReader_close)
 
 bool StoreReader_totals(StoreReader *reader, Totals *totals, GError **error);
-// The facts whose keys start with `prefix`, as a new table from key to value.
+// The facts whose keys start with `prefix`, of up to 63 characters, as a new table from key to
+// value.
 GHashTable *StoreReader_facts(StoreReader *reader, const char *prefix, GError **error);
 
 typedef enum {

@@ -6,7 +6,8 @@ G_STATIC_ASSERT(OUTCOME_FAILED == 1);
 
 static const char TABLES[] =
     "CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;\n"
-    "CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT, turn INTEGER) WITHOUT ROWID;\n"
+    "CREATE TABLE facts (head TEXT, hash INTEGER, key TEXT, value TEXT, turn INTEGER,\n"
+    "  PRIMARY KEY (head, hash)) WITHOUT ROWID;\n"
     "CREATE TABLE hosts (id INTEGER PRIMARY KEY, name TEXT, given INTEGER, queued INTEGER,\n"
     "  ok INTEGER, failed INTEGER, skipped INTEGER, turn INTEGER);\n"
     "CREATE TABLE blocks (id INTEGER PRIMARY KEY, turn INTEGER, nodes BLOB);\n"

@@ -94,6 +94,14 @@ TEST(a_shared_crawl_and_its_output_use_one_database) {
     assert_string_equal(paths("joint.records"), "/a /b");
 }
 
+TEST(a_shared_crawl_takes_a_list_of_any_name) {
+    Site *site = SITE({"/a"});
+    RUN(0, "-i", Lab_write("caf\xE9.txt", Site_url(site, "/a")), "--db", database.url, "--name",
+        "listed");
+    RUN(0, "resume", database.url, "--name", "listed");
+    assert_string_equal(paths("listed.records"), "/a");
+}
+
 TEST(a_database_that_stays_away_is_caught_up_by_export) {
     Site *site = SITE({"/a", .gated = true});
     Process *crawl = START(Site_url(site, "/a"), "-t", "5m", "--db", "c.crawl", "--name", "late",

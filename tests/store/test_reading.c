@@ -234,6 +234,23 @@ TEST(facts_by_prefix) {
     assert_string_equal(g_hash_table_lookup(found, "a%中"), "1");
 }
 
+TEST(long_keys_that_differ_only_at_the_end_are_two_facts) {
+    g_autoptr(GRand) dice = g_rand_new_with_seed(3);
+    g_autoptr(GString) start = g_string_new("long:");
+    while (start->len < 8000) // random, so that it cannot be compressed
+        g_string_append_unichar(start, (gunichar)g_rand_int_range(dice, 0x4E00, 0x9000));
+    const char *one = Lab_text("%s1", start->str), *two = Lab_text("%s2", start->str);
+    Rig *rig = Rig_start("/");
+    Store_put_fact(rig->store, one, "old");
+    Store_put_fact(rig->store, two, "b");
+    Store_put_fact(rig->store, one, "a");
+    Rig_reopen(rig);
+    g_autoptr(GHashTable) found = StoreReader_facts(rig->reader, "long:", NULL);
+    assert_int_equal(g_hash_table_size(found), 2);
+    assert_string_equal(g_hash_table_lookup(found, one), "a");
+    assert_string_equal(g_hash_table_lookup(found, two), "b");
+}
+
 TEST(a_crawl_is_never_overwritten_and_may_be_discarded) {
     StorePlace place = Rig_place();
     g_autoptr(GError) missing = NULL;

@@ -88,7 +88,8 @@ static bool load_list(Load *load, const char *path, GError **error) {
     ListsAre lists = load->loader->lists;
     bool is_stdin = g_str_equal(path, "-");
     g_autofree char *whole_path = is_stdin ? g_strdup(path) : g_canonicalize_filename(path, NULL);
-    g_autofree char *key = g_strconcat(FACT_LIST, whole_path, NULL);
+    g_autofree char *as_text = g_strescape(whole_path, NULL); // a path need not be UTF-8
+    g_autofree char *key = g_strconcat(FACT_LIST, as_text, NULL);
     const char *known = lists == LISTS_NEW ? NULL : g_hash_table_lookup(load->loader->facts, key);
     bool was_read = known && g_str_has_suffix(known, "read");
     load->name = is_stdin ? "stdin" : path;

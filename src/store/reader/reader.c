@@ -38,7 +38,7 @@ GHashTable *StoreReader_facts(StoreReader *reader, const char *prefix, GError **
     g_autoptr(GHashTable) facts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree char *beyond = g_strconcat(prefix, "\U0010FFFF", NULL);
     Rows *rows = begin(
-        reader, "SELECT key, value FROM facts WHERE key >= ?1 AND key < ?2 AND value IS NOT NULL",
+        reader, "SELECT key, value FROM facts WHERE head >= ?1 AND head < ?2 AND value IS NOT NULL",
         PARAMS(TEXT(prefix), TEXT(beyond)));
     while (Rows_next(rows))
         g_hash_table_insert(facts, g_strdup(rows->cells[0].bytes), g_strdup(rows->cells[1].bytes));
