@@ -77,11 +77,30 @@ static bool is_too_large(const char *text, size_t length) {
     return marks > MAX_TAGS_AND_ATTRIBUTES || length > INT_MAX;
 }
 
-static void explain(xmlParserCtxt *parser, int skipped_lines, GError **error) {
-    const xmlError *fault = xmlCtxtGetLastError(parser);
-    g_autofree char *words = g_utf8_make_valid(fault && fault->message ? fault->message : "", -1);
-    Error_set(error, ERROR_FAILURE, "malformed XML on line %d: %s",
-              skipped_lines + (fault ? fault->line : 1), g_strchomp(words));
+int Xml_skip_blank_start(const char **text, size_t *length) {
+    static const char MARK[] = "\uFEFF";
+    for (int lines = 0;;) {
+        bool is_mark = *length >= strlen(MARK) && memcmp(*text, MARK, strlen(MARK)) == 0;
+        if (!is_mark && (*length == 0 || !g_ascii_isspace(**text)))
+            return lines;
+        lines += **text == '\n';
+        size_t step = is_mark ? strlen(MARK) : 1;
+        *text += step;
+        *length -= step;
+    }
+}
+
+// libxml2 goes on after a fault, and its last one is seldom near the cause.
+typedef struct {
+    int line;
+    char *words;
+} FirstFault;
+
+static void note_fault(void *parser, XmlFault *fault) {
+    FirstFault *first = ((xmlParserCtxt *)parser)->_private;
+    if (!first->words && (fault->level == XML_ERR_FATAL || fault->code == XML_ERR_NO_MEMORY))
+        *first =
+            (FirstFault){fault->line, g_utf8_make_valid(fault->message ? fault->message : "", -1)};
 }
 
 xmlDoc *Xml_parse(const char *text, size_t length, GError **error) {
@@ -95,12 +114,12 @@ xmlDoc *Xml_parse(const char *text, size_t length, GError **error) {
                   Format_count(MAX_TAGS_AND_ATTRIBUTES).text);
         return NULL;
     }
-    int skipped_lines = 0; // real feeds start with blank lines, which XML forbids
-    for (; length > 0 && g_ascii_isspace(*text); text++, length--)
-        skipped_lines += *text == '\n';
-
+    int skipped_lines = Xml_skip_blank_start(&text, &length);
+    FirstFault fault = {.line = 1};
     Xml_silence();
     xmlParserCtxt *parser = xmlNewParserCtxt();
+    parser->_private = &fault;
+    parser->sax->serror = note_fault;
     parser->sax->entityDecl = declare_entity;
     parser->sax->externalSubset = NULL;
     xmlDoc *tree = xmlCtxtReadMemory(parser, text, (int)length, NULL, NULL,
@@ -113,8 +132,10 @@ xmlDoc *Xml_parse(const char *text, size_t length, GError **error) {
         drop_namespaces(xmlDocGetRootElement(tree));
         xmlXPathOrderDocElems(tree);
     } else {
-        explain(parser, skipped_lines, error);
+        Error_set(error, ERROR_FAILURE, "malformed XML on line %d: %s", skipped_lines + fault.line,
+                  fault.words ? g_strchomp(fault.words) : "it is empty");
     }
+    g_free(fault.words);
     xmlFreeParserCtxt(parser);
     return tree;
 }

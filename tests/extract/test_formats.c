@@ -104,6 +104,11 @@ static void escaping_an_ampersand_changes_nothing(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void the_first_fault_in_xml_is_named(void **state G_GNUC_UNUSED) {
+    g_autofree char *message = value_of("=a", XML, "\n<a>\n<x:y/>\n<b>\n</a>\n\n\n");
+    assert_contains(message, "on line 5: Opening and ending tag mismatch");
+}
+
 static void xml_loads_nothing(void **state G_GNUC_UNUSED) {
     g_autofree char *path = NULL;
     close(g_file_open_tmp(NULL, &path, NULL));
@@ -186,6 +191,7 @@ int main(void) {
         cmocka_unit_test(feeds_need_no_prefixes),
         cmocka_unit_test(stray_ampersands_lose_nothing),
         cmocka_unit_test(escaping_an_ampersand_changes_nothing),
+        cmocka_unit_test(the_first_fault_in_xml_is_named),
         cmocka_unit_test(xml_loads_nothing),
         cmocka_unit_test(xml_past_a_limit_is_refused),
         cmocka_unit_test(regular_expressions),

@@ -111,6 +111,7 @@ static void sitemaps_of_every_kind(void **state G_GNUC_UNUSED) {
         {"<?xml version='1.0' encoding='latin1'?><urlset><url><loc>/\xE9</loc></url></urlset>",
          "/%C3%A9"},
         {"<urlset/>", ""},
+        {"\uFEFF\uFEFF\n\uFEFF<?xml version='1.0'?><urlset>" ENTRY "</urlset>", "/a"},
         {"<urlset><url><loc>/b?x=1&copy=2&amp;z&</loc></url></urlset>", "/b?x=1&copy=2&z&"},
         {"<!DOCTYPE urlset SYSTEM 'absent.dtd'><urlset><url><loc>/&eacute;?&e;</loc></url></urlset>",
          "/%C3%A9?&e;"},

@@ -143,12 +143,6 @@ static void declare_entity(void *context, const xmlChar *name G_GNUC_UNUSED, int
     refuse(context, "it declares XML entities, which are never expanded");
 }
 
-#if LIBXML_VERSION >= 21200
-typedef const xmlError XmlFault;
-#else
-typedef xmlError XmlFault;
-#endif
-
 static void note_fault(void *context, XmlFault *fault) {
     Reading *reading = context;
     if (reading->error || reading->root_closed ||
@@ -235,9 +229,7 @@ bool Sitemap_read(const char *url, const char *body, size_t length, SitemapVisit
     Decoded decoded = Charset_decode(body, length, NULL, MARKUP_XML, converted);
     Reading reading = {Url_split(url, strlen(url)), visit, context, .url = clean};
     const char *text = decoded.text;
-    trim(&text, &decoded.length);
-    for (const char *at = decoded.text; at < text; at++)
-        reading.lines_skipped += *at == '\n';
+    reading.lines_skipped = Xml_skip_blank_start(&text, &decoded.length);
 
     if (starts_with(text, decoded.length, "<!doctype html") ||
         starts_with(text, decoded.length, "<html"))
