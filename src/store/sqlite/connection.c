@@ -139,15 +139,14 @@ static Rows *query_each(Db *db, const char *sql, const uint32_t *ids, size_t cou
     return &answer->rows;
 }
 
-static Value read_cell(sqlite3_stmt *statement, int column) {
-    int type = sqlite3_column_type(statement, column);
+static Value read_cell(sqlite3_value *value) {
+    int type = sqlite3_value_type(value);
     if (type == SQLITE_NULL)
         return (Value){.null = true};
     if (type == SQLITE_INTEGER)
-        return NUMBER(sqlite3_column_int64(statement, column));
-    const void *bytes = type == SQLITE_BLOB ? sqlite3_column_blob(statement, column)
-                                            : sqlite3_column_text(statement, column);
-    return BLOB(bytes, (size_t)sqlite3_column_bytes(statement, column));
+        return NUMBER(sqlite3_value_int64(value));
+    const void *bytes = type == SQLITE_BLOB ? sqlite3_value_blob(value) : sqlite3_value_text(value);
+    return BLOB(bytes, (size_t)sqlite3_value_bytes(value));
 }
 
 static bool next(Rows *rows) {
@@ -168,7 +167,7 @@ static bool next(Rows *rows) {
         return false;
     }
     for (int i = 0, count = sqlite3_column_count(statement); i < count; i++)
-        rows->cells[i] = read_cell(statement, i);
+        rows->cells[i] = read_cell(sqlite3_column_value(statement, i));
     return true;
 }
 
@@ -213,8 +212,10 @@ static void finalize(void *statement) {
     sqlite3_finalize(statement);
 }
 
-// Counting its memory would take a global lock for each allocation.
 static void configure_library(void) {
+    // Only in this mode may a column's value be read directly, which is faster.
+    sqlite3_config(SQLITE_CONFIG_MULTITHREAD);
+    // Counting its memory would take a global lock for each allocation.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
