@@ -12,8 +12,13 @@ static const char *shop_url(const char *path) {
 
 TEST(the_demo_fills_its_fields) {
     RUN(0, "demo", "--max-pages", "4", "--items", "-o", "out.json");
-    cJSON *first = Records_find(Records_read("out.json"), "/p/1");
-    assert_json(first, "name price stock", "['Tall pine lamp', 46.45, 'In stock']");
+    // The shop and its outlet are asked together, and either's listing may be read first.
+    cJSON *first = Records_read("out.json")->child;
+    assert_non_null(first);
+    assert_json(first, "name price stock",
+                g_str_has_suffix(Records_text(first, "url"), "/p/1")
+                    ? "['Tall pine lamp', 46.45, 'In stock']"
+                    : "['Rustic rattan screen', 406.45, 'In stock']");
 }
 
 TEST(its_api_is_paged_through) {
