@@ -127,10 +127,11 @@ static void script(Db *db, const char *sql) {
     Postgres_wait(db);
     if (db->fault)
         return;
-    if (!PQexitPipelineMode(connection->link.connection) ||
-        !PQsendQuery(connection->link.connection, sql))
+    GError *why = NULL;
+    if (!PQexitPipelineMode(connection->link.connection))
         fail(connection, NULL);
-    take_results(connection, NULL);
+    else if (PostgresLink_run(&connection->link, sql, NULL, &why) < 0)
+        take_fault(connection, why);
     if (!db->fault && !PQenterPipelineMode(connection->link.connection))
         fail(connection, NULL);
 }
