@@ -39,8 +39,8 @@ typedef struct {
 // A place in an order. Zero is the start. After the end, a later call finds what was stored since.
 typedef struct {
     uint64_t part, key;
-    bool at_end;  // the last call reached the end
-    size_t bytes; // of the bodies and data that it showed
+    bool at_end;           // the last call reached the end
+    size_t visited, bytes; // the records that it showed, and the size of their bodies and data
 } RecordCursor;
 
 // `body` is for BodyCodec_unpack; NULL if not asked for or not kept. Must not block.

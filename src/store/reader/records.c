@@ -291,9 +291,8 @@ static bool step(Walk *walk) {
                    walk->counters.sequence);
 }
 
-// Takes from `limit` what it visits.
-static bool read_some(StoreReader *reader, const RecordQuery *query, RecordCursor *cursor,
-                      size_t *limit, RecordVisitor visit, void *context, GError **error) {
+bool StoreReader_records(StoreReader *reader, const RecordQuery *query, RecordCursor *cursor,
+                         size_t limit, RecordVisitor visit, void *context, GError **error) {
     g_autofree char *containing = query->containing ? g_ascii_strdown(query->containing, -1) : NULL;
     g_autoptr(GString) filter = filter_of(query);
     Walk walk = {
@@ -303,8 +302,8 @@ static bool read_some(StoreReader *reader, const RecordQuery *query, RecordCurso
         .visit = visit,
         .context = context,
         .containing = containing,
-        .window = filter->len > 0 ? SCAN_PART : CLAMP(*limit, MIN_WINDOW, MAX_ROWS),
-        .rows_left = MIN(*limit, MAX_ROWS),
+        .window = filter->len > 0 ? SCAN_PART : CLAMP(limit, MIN_WINDOW, MAX_ROWS),
+        .rows_left = MIN(limit, MAX_ROWS),
     };
     Db_begin_reading(reader->db);
     walk.counters = Counters_read(Counters_query(reader->db));
@@ -312,19 +311,14 @@ static bool read_some(StoreReader *reader, const RecordQuery *query, RecordCurso
     bool read = Db_end_reading(reader->db, error);
     cursor->at_end = read && at_end;
     cursor->bytes = walk.bytes;
-    *limit -= MIN(*limit, MAX_ROWS) - walk.rows_left;
+    cursor->visited = MIN(limit, MAX_ROWS) - walk.rows_left;
     return read;
-}
-
-bool StoreReader_records(StoreReader *reader, const RecordQuery *query, RecordCursor *cursor,
-                         size_t limit, RecordVisitor visit, void *context, GError **error) {
-    return read_some(reader, query, cursor, &limit, visit, context, error);
 }
 
 bool StoreReader_first_records(StoreReader *reader, const RecordQuery *query, size_t limit,
                                RecordVisitor visit, void *context, GError **error) {
-    for (RecordCursor cursor = {0}; limit > 0 && !cursor.at_end;) {
-        if (!read_some(reader, query, &cursor, &limit, visit, context, error))
+    for (RecordCursor cursor = {0}; limit > 0 && !cursor.at_end; limit -= cursor.visited) {
+        if (!StoreReader_records(reader, query, &cursor, limit, visit, context, error))
             return false;
     }
     return true;
