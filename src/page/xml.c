@@ -104,11 +104,7 @@ static void note_fault(void *parser, XmlFault *fault) {
 }
 
 xmlDoc *Xml_parse(const char *text, size_t length, GError **error) {
-    g_autoptr(GString) mended = Xml_mend_ampersands(text, length);
-    if (mended) {
-        text = mended->str;
-        length = mended->len;
-    }
+    g_autoptr(GString) mended = Xml_mend_ampersands(&text, &length);
     if (is_too_large(text, length)) {
         Error_set(error, ERROR_FAILURE, "the XML has more than %s tags and attributes",
                   Format_count(MAX_TAGS_AND_ATTRIBUTES).text);

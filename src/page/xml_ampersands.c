@@ -23,8 +23,7 @@ static const char *end_of_name(const char *at, const char *end) {
 static GHashTable *find_declared(Slice text) {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const char *at = text.start; (at = after(at, text.end, "<!ENTITY")) < text.end;) {
-        while (at < text.end && Byte_is_space(*at))
-            at++;
+        at = Slice_skip_spaces((Slice){at, text.end}).start;
         g_hash_table_add(names, g_strndup(at, (size_t)(end_of_name(at, text.end) - at)));
     }
     return names;
@@ -80,16 +79,20 @@ ALWAYS_INLINE Matches begin_markup(Bytes bytes) {
     return (bytes == '&') | (bytes == '<');
 }
 
-GString *Xml_mend_ampersands(const char *text, size_t length) {
-    const char *end = text + length;
-    Mending mending = {.whole = {text, end}, .copied = text};
-    for (const char *at = text; (at = Bytes_find(at, end, begin_markup)) < end;) {
+GString *Xml_mend_ampersands(const char **text, size_t *length) {
+    const char *end = *text + *length;
+    Mending mending = {.whole = {*text, end}, .copied = *text};
+    for (const char *at = *text; (at = Bytes_find(at, end, begin_markup)) < end;) {
         if (*at == '&')
             mend(&mending, at++);
         else
             at = skip_markup((Slice){at, end});
     }
     g_clear_pointer(&mending.declared, g_hash_table_unref);
-    return mending.out ? g_string_append_len(mending.out, mending.copied, end - mending.copied)
-                       : NULL;
+    if (mending.out) {
+        g_string_append_len(mending.out, mending.copied, end - mending.copied);
+        *text = mending.out->str;
+        *length = mending.out->len;
+    }
+    return mending.out;
 }

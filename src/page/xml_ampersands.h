@@ -5,5 +5,6 @@
 #include <glib.h>
 
 // Rewrites each ampersand that XML cannot read as one that it can: `&eacute;` as that character,
-// and any other as itself. Lines keep their numbers. NULL if the text needs no change.
-GString *Xml_mend_ampersands(const char *text, size_t length);
+// and any other as itself. Lines keep their numbers. Points `text` at the result, and returns the
+// string that holds it, or NULL if nothing changed.
+GString *Xml_mend_ampersands(const char **text, size_t *length);

@@ -161,11 +161,7 @@ static bool read_xml(Reading *reading, const char *text, size_t length, GError *
                              .cdataBlock = add_text,
                              .entityDecl = declare_entity,
                              .serror = note_fault};
-    g_autoptr(GString) mended = Xml_mend_ampersands(text, length);
-    if (mended) {
-        text = mended->str;
-        length = mended->len;
-    }
+    g_autoptr(GString) mended = Xml_mend_ampersands(&text, &length);
     Xml_silence();
     g_autoptr(GString) link = g_string_new(NULL);
     reading->link = link;
