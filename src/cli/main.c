@@ -26,10 +26,6 @@ static void keep_freed_memory(void) {
 #endif
 }
 
-static bool makes_requests(Verb verb) {
-    return verb == VERB_CRAWL || verb == VERB_RESUME || verb == VERB_REFRESH || verb == VERB_DEMO;
-}
-
 static int run(const Arguments *arguments) {
     switch (arguments->verb) {
     case VERB_CRAWL:
@@ -62,7 +58,7 @@ int main(int count, char **values) {
     Arguments arguments;
     if (!Arguments_parse(&arguments, count, values, &error))
         return Command_fail(error);
-    if (makes_requests(arguments.verb))
+    if (VERBS_THAT_CRAWL & 1 << arguments.verb)
         Descriptors_make_room();
     Xml_silence();
     Signals_start();
